@@ -1,0 +1,1 @@
+"""Long runs: work shared among processes, and output that is replaced whole or not at all."""
