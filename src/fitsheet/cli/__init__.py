@@ -1,0 +1,29 @@
+"""The command line. Each command reads its options, calls one library function and prints.
+
+A command imports the library inside its function, so that --help stays quick.
+"""
+
+from typing import Any
+
+import click
+
+from fitsheet.cli import build, catalogue, check, solve, starters
+from fitsheet.errors import FitsheetError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except FitsheetError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="fitsheet")
+def main() -> None:
+    """Exam variants, worked solutions and fair marking for regression, correlation and the bivariate normal."""
+
+
+for command in (starters.init, starters.templates, catalogue.list_command, build.build, solve.solve, check.check):
+    main.add_command(command)

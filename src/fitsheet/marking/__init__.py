@@ -1,0 +1,1 @@
+"""Accepted ranges, the key that stores them, typed answers and verdicts."""

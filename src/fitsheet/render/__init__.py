@@ -1,0 +1,1 @@
+"""The Jinja environments, the figures, and a small writer for each format."""

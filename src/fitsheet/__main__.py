@@ -1,0 +1,3 @@
+from fitsheet.cli import main
+
+main()

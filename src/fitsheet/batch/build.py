@@ -1,0 +1,181 @@
+"""Builds an exam: draws the variants over all cores, writes each as it is made, and installs the output at once."""
+
+import hashlib
+import os
+import shutil
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+import msgspec
+
+from fitsheet import plugins
+from fitsheet.batch.class_list import ClassList, Seat, class_list
+from fitsheet.batch.folder import OutputFolder
+from fitsheet.batch.workers import run_in_order
+from fitsheet.errors import DataError, OutputError, suggest
+from fitsheet.exam.keys import key_of
+from fitsheet.exam.loading import load_exam
+from fitsheet.exam.model import Exam
+from fitsheet.exam.variants import draw_variants
+from fitsheet.formats import WRITERS
+from fitsheet.formats.workbooks import RESPONSES
+from fitsheet.marking.key import Key, Method, Variant, read_key
+from fitsheet.render.job import Job
+from fitsheet.render.sheets import Renderer
+from fitsheet.sheets.paper import Paper
+
+Progress = Callable[[int, int], None]
+_LARGEST_CHUNK = 100
+# Below this many papers, starting processes costs more than it saves.
+_SMALLEST_CHUNK = 8
+
+
+@dataclass(frozen=True)
+class Build:
+    folder: Path
+    key: Key
+    # What the instructor should know: shared papers, files set aside, rows left out.
+    notes: list[str] = field(default_factory=list)
+
+
+def build_exam(
+    exam: Exam | str | Path,
+    *,
+    n: int | None = None,
+    roster: str | Path | None = None,
+    resits: Sequence[str] = (),
+    formats: Sequence[str] = ("pdf",),
+    out: str | Path | None = None,
+    templates: str | Path | None = None,
+    tex: str | None = None,
+    jobs: int | None = None,
+    force: bool = False,
+    progress: Progress | None = None,
+) -> Build:
+    """Write `n` variants, or one for each student of a roster. `progress` is told how many of how many are done."""
+    exam = exam if isinstance(exam, Exam) else load_exam(exam)
+    formats = _checked_formats(formats)
+    renderer = Renderer(_checked_templates(templates), tex)
+    path = Path("output", exam.name) if out is None else Path(out)
+    with OutputFolder(path) as folder:
+        earlier = _earlier_key(path, force)
+        seats = class_list(exam, n, roster, resits, earlier)
+        job = Job(exam, formats, renderer, folder.staging, folder.staging / ".scratch", len(seats.seats), jobs)
+        job.scratch.mkdir()
+        key = _write_papers(job, seats, {} if force else _handed_out(earlier, seats, path), progress)
+        job.write("key.json", msgspec.json.encode(key))
+        notes = [*exam.notes, *seats.notes, *_shared_papers(key)]
+        for writer in _writers(formats):
+            notes += getattr(writer, "finish", lambda *_: None)(job, key) or []
+        shutil.rmtree(job.scratch)
+        signature = _signature(job)
+        # Another format of the very same papers is not stale.
+        current = signature == folder.signature
+        notes += folder.commit(signature, keep=lambda _: current, forms={RESPONSES})
+    return Build(path, key, notes)
+
+
+def _checked_formats(formats: Sequence[str]) -> tuple[str, ...]:
+    names = formats.split(",") if isinstance(formats, str) else formats
+    chosen = tuple(dict.fromkeys(name.strip().lower() for name in names))
+    for name in chosen:
+        if name not in WRITERS:
+            raise OutputError(f'"{name}" is not a format. {suggest(name, WRITERS)}')
+    return chosen
+
+
+def _checked_templates(templates: str | Path | None) -> Path | None:
+    if templates is not None and not Path(templates).is_dir():
+        raise OutputError(f"{templates} is not a folder. Make one with: fitsheet templates {templates}")
+    return None if templates is None else Path(templates).resolve()
+
+
+def _writers(formats: Iterable[str]) -> list[ModuleType]:
+    names = dict.fromkeys([*(WRITERS[format] for format in formats), "fitsheet.formats.workbooks"])
+    return [import_module(name) for name in names]
+
+
+def _earlier_key(folder: Path, force: bool) -> Key | None:
+    if not (folder / "key.json").exists():
+        return None
+    try:
+        return read_key(folder / "key.json")
+    except DataError as error:
+        if force:
+            return None
+        raise OutputError(f"{error} To replace it, add --force.") from None
+
+
+def _replacing(folder: Path, what: str) -> OutputError:
+    return OutputError(
+        f"{folder / 'key.json'} holds {what}, and papers that were handed out could no longer be marked. "
+        "Build into another folder with --out, or add --force to replace it."
+    )
+
+
+def _handed_out(earlier: Key | None, seats: ClassList, folder: Path) -> dict[str, tuple[bytes, Path]]:
+    """The papers of the earlier key that must come out the same."""
+    now = {seat.id: seat for seat in seats.seats}
+    papers = {}
+    for variant in earlier.variants if earlier else ():
+        if variant.id not in now:
+            raise _replacing(folder, f'the variant "{variant.id}", which this build lacks')
+        if earlier and now[variant.id].resit == earlier.resits.get(variant.id, 0):
+            papers[variant.id] = (variant.fingerprint(), folder)
+    return papers
+
+
+def _write_papers(
+    job: Job, seats: ClassList, handed_out: dict[str, tuple[bytes, Path]], progress: Progress | None
+) -> Key:
+    key = msgspec.structs.replace(key_of(job.exam), students=seats.students, resits=seats.resits)
+    # Loaded before the workers start, so that they inherit them.
+    _writers(job.formats)
+    size = min(max(job.count // (4 * (job.jobs or os.cpu_count() or 1)), _SMALLEST_CHUNK), _LARGEST_CHUNK)
+    chunks = [seats.seats[start : start + size] for start in range(0, job.count, size)]
+    with closing(run_in_order(_write_chunk, (job, plugins.loaded_files), chunks, job.jobs)) as results:
+        for entries, methods in results:
+            for variant in msgspec.json.decode(entries, type=list[Variant]):
+                if variant.id in handed_out and variant.fingerprint() != handed_out[variant.id][0]:
+                    raise _replacing(handed_out[variant.id][1], f'a different variant "{variant.id}"')
+                key.variants.append(variant)
+            key.methods.update(methods)
+            if progress:
+                progress(len(key.variants), job.count)
+    key.methods = dict(sorted(key.methods.items()))
+    return key
+
+
+def _write_chunk(context: tuple[Job, list[Path]], seats: Sequence[Seat]) -> tuple[bytes, dict[str, Method]]:
+    job, question_files = context
+    plugins.load_questions(question_files)
+    variants = draw_variants(job.exam, [seat.id for seat in seats], draws=[seat.draw for seat in seats])
+    writers = [writer.write_paper for writer in _writers(job.formats) if hasattr(writer, "write_paper")]
+    for seat, variant in zip(seats, variants, strict=True):
+        paper = Paper(job.exam, variant, seat.student, seat.resit)
+        for write_paper in writers:
+            write_paper(job, seat.position, paper)
+    methods = {id: method for variant in variants for id, method in variant.methods().items()}
+    return msgspec.json.encode([variant.key for variant in variants]), methods
+
+
+def _shared_papers(key: Key) -> list[str]:
+    papers = Counter(tuple(exercise.fingerprint() for exercise in variant.exercises) for variant in key.variants)
+    if not (sharing := sum(count for count in papers.values() if count > 1)):
+        return []
+    return [
+        f"{sharing} of {len(key.variants)} variants share their paper with another (there are {len(papers)} different "
+        "ones). Give the exam more to draw, or wider ranges, to make each its own."
+    ]
+
+
+def _signature(job: Job) -> str:
+    digest = hashlib.sha256(repr((job.exam.signature, job.renderer)).encode() + (job.folder / "key.json").read_bytes())
+    for path in sorted(job.renderer.templates.rglob("*/*")) if job.renderer.templates else ():
+        digest.update(repr((path.name, path.stat().st_mtime_ns)).encode())
+    return digest.hexdigest()

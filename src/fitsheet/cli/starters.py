@@ -1,0 +1,9 @@
+import click
+
+
+@click.command()
+def init() -> None: ...
+
+
+@click.command()
+def templates() -> None: ...

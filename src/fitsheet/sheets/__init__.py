@@ -1,0 +1,1 @@
+"""What each sheet says, as records that no format owns."""

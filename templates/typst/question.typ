@@ -1,0 +1,55 @@
+<% extends "typst/document.typ" %>
+<% import "typst/blocks.typ" as show %>
+<% block font_size %>11pt<% endblock %>
+
+<% block student %>
+#let filled(body) = box(width: 100%, stroke: (bottom: 0.5pt), inset: (bottom: 3pt), body)
+#block(above: 1.6em, below: 1.2em, grid(
+  columns: (auto, 2fr, auto, 1fr, auto), column-gutter: 0.6em, align: bottom,
+  pad(bottom: 3pt)[<< sheet.language.say("sheet.name") >>], filled[<< sheet.student_name >>],
+  pad(bottom: 3pt)[<< sheet.language.say("sheet.student_id") >>], filled[<< sheet.student_id >>],
+<% if sheet.variant != sheet.student_id %>
+  pad(bottom: 3pt, strong[<< sheet.language.say("sheet.variant") >> << sheet.variant >>]),
+<% endif %>
+))
+<% endblock %>
+
+<% block body %>
+#let tick = box(width: 0.85em, height: 0.85em, stroke: 0.6pt, baseline: 0.1em)
+#let answer(id, label, body) = box(stroke: 0.6pt, inset: 4pt, stack(
+  spacing: 3pt, text(size: 9pt)[#label #h(0.8em) #text(size: 7pt, fill: luma(90), id)], body,
+))
+<% for exercise in sheet.exercises %>
+<% block exercise scoped %>
+#heading[<< exercise.heading >> #h(1fr) #text(size: 10pt, weight: "regular")[<< exercise.points >>]]
+
+<< show.blocks(exercise.blocks, image) >>
+<% for part in exercise.parts %>
+<% block part scoped %>
+#block(breakable: false, width: 100%, above: 1.3em)[
+#part[<< part.letter >>][<< part.points >>][<< part.prompt >>]
+<% if part.figure %>
+<< show.figure(part.figure, image) >>
+<% endif %>
+#v(<< part.room >>mm)
+<% for box in part.boxes if box.options and box.options[0].letter %>
+#pad(left: 1.8em)[
+#text(size: 9pt)[<< box.label >> #h(0.8em) #text(size: 7pt, fill: luma(90))[<< box.id >>] #h(0.8em) << sheet.language.say("sheet.pick") >>]
+<% set short = box.options|map(attribute="text")|map("length")|max == 1 and box.options|map(attribute="text")|map("first")|map("length")|max < 16 %>
+#grid(columns: (auto, auto, 1fr) * << box.options|length if short else 1 >>, gutter: 0.6em, <% for option in box.options %>tick, [<< option.letter >>], [<< option.text >>], <% endfor %>)
+]
+<% endfor %>
+#align(right)[#set align(right); <% for box in part.boxes if not (box.options and box.options[0].letter) %>#answer(<< box.id|string >>, [<< box.label >>], <% if box.options %>box(height: 7mm, align(horizon)[<% for option in box.options %>#tick << option.text >> #h(0.5em) <% endfor %>])<% else %>box(width: 29mm, height: 7mm)<% endif %>) <% endfor %>]
+]
+<% endblock %>
+<% endfor %>
+<% endblock %>
+<% endfor %>
+<% block appendices %>
+<% if sheet.blocks %>
+#set text(size: 10pt)
+#show heading: it => pagebreak(weak: true) + it
+<< show.blocks(sheet.blocks, image) >>
+<% endif %>
+<% endblock %>
+<% endblock %>

@@ -1,0 +1,38 @@
+<% extends "typst/document.typ" %>
+<% import "typst/blocks.typ" as show %>
+<% block font_size %>10pt<% endblock %>
+
+<% block body %>
+<% for exercise in sheet.exercises %>
+<% set solution = sheet.solutions[loop.index0] %>
+<% block exercise scoped %>
+#heading[<< exercise.heading >> #h(1fr) #text(size: 10pt, weight: "regular")[<< exercise.points >>]]
+
+<< show.blocks(exercise.blocks, image) >>
+<< show.blocks(solution.sums, image) >>
+<% for part in exercise.parts %>
+<% set worked = solution.parts[loop.index0] %>
+<% block part scoped %>
+#block(sticky: true, above: 1.5em, width: 100%, fill: luma(238), outset: 3pt)[#strong[(<< part.letter >>)] << part.prompt >> <% if part.points %>#h(1fr) #box(text(size: 0.9em)[[<< part.points >>]])<% endif %>]
+<% if part.figure %>
+<< show.figure(part.figure, image) >>
+<% endif %>
+
+<< worked.idea >> << worked.earlier >>
+
+<% for line in worked.lines %>
+<< show.equation(line) >>
+<% endfor %>
+
+#block(sticky: true)[<< worked.conclusion >>]
+
+#block(stroke: 0.6pt, inset: 5pt)[<% for answer in worked.answers %>#box[<< answer >>] <% if not loop.last %>#h(1.2em) <% endif %><% endfor %>]
+<% endblock %>
+
+<% endfor %>
+<% if solution.figure %>
+<< show.figure(solution.figure, image) >>
+<% endif %>
+<% endblock %>
+<% endfor %>
+<% endblock %>
