@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from fitsheet.cli import build, catalogue, check, solve, starters
+from fitsheet.cli import build, catalogue, check, grade, practice, solve, starters
 from fitsheet.errors import FitsheetError
 
 
@@ -25,5 +25,14 @@ def main() -> None:
     """Exam variants, worked solutions and fair marking for regression, correlation and the bivariate normal."""
 
 
-for command in (starters.init, starters.templates, catalogue.list_command, build.build, solve.solve, check.check):
+for command in (
+    starters.init,
+    starters.templates,
+    catalogue.list_command,
+    build.build,
+    solve.solve,
+    check.check,
+    grade.grade,
+    practice.practice,
+):
     main.add_command(command)

@@ -47,7 +47,8 @@ class _Axis:
         return [round(count * step, -power) for count in range(ceil(self.low / step), floor(self.high / step) + 1)]
 
     def place(self, values: ArrayLike, start: float, length: float) -> Array:
-        return np.round(start + (np.asarray(values, dtype=float) - self.low) / (self.high - self.low) * length, 1)
+        share = (np.asarray(values, dtype=float) - self.low) / (self.high - self.low)
+        return np.asarray(np.round(start + share * length, 1))
 
 
 def _path(x: Array, y: Array) -> str:

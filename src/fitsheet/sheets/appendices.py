@@ -62,8 +62,8 @@ def _tables(language: Language, areas: tuple[float, ...], with_f: bool) -> list[
     def table(
         name: str, corner: str, across: Sequence[float], down: Sequence[Cell], body: list[list[str]]
     ) -> list[Block]:
-        heading = [Math(corner), *(stated(value).plain(language.mark) for value in across)]
-        rows = [heading, *([side, *row] for side, row in zip(down, body, strict=True))]
+        heading: list[Cell] = [Math(corner), *(stated(value).plain(language.mark) for value in across)]
+        rows: list[list[Cell]] = [heading, *([side, *row] for side, row in zip(down, body, strict=True))]
         return [Heading(language.text(f"sheet.{name}_table")), Table(rows, "l" + "r" * len(across), side_headings=True)]
 
     rows: list[Cell] = [*(str(int(row)) for row in _ROWS[:-1]), Math(r"\infty")]

@@ -29,7 +29,7 @@ class ExerciseWording:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        found = {}
+        found: dict[str, str] = {}
         for letter, variable in (("x", self.source.x), ("y", self.source.y)):
             found |= {
                 f"{letter}_name": variable.name or letter.upper(),
