@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -38,6 +38,10 @@ class ResponseRow:
     row: int
     answers: dict[str, str]
     email: str = ""
+    # What the row's other identifying columns hold, the e-mail address included.
+    other_ids: tuple[str, ...] = field(default=(), compare=False)
+    # In a form, a later submission has a higher number.
+    turn: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,7 @@ def read_responses(path: Path, box_ids: Sequence[str]) -> Responses:
     time = forms.time_column(table)
     extras = forms.quiz_columns(table.header)
     columns = _box_columns(table, boxes, extras)
+    _refuse_other_exam(table, columns, extras)
     # Microsoft's own ID only counts the submissions.
     taken = {*columns.values(), *extras, *range(0 if time is None else time + 1)}
     identity = _identity(table, taken, time is not None)
@@ -105,6 +110,17 @@ def _box_columns(table: Table, boxes: dict[str, str], extras: set[int]) -> dict[
     return {box: columns[box] for box in boxes.values() if box in columns}
 
 
+def _refuse_other_exam(table: Table, columns: dict[str, int], extras: set[int]) -> None:
+    """Two exams often share their first boxes. A few strange ids are typing errors, which get a note."""
+    others = set(range(len(table.header))) - extras - set(columns.values())
+    strange = [found[0] for at in sorted(others) if (found := _BOX_ID.search(table.header[at][:1000].casefold()))]
+    if len(strange) > max(1, len(columns) / 3):
+        raise DataError(
+            f"{table.path} seems to belong to another exam: this one has no box {listed(strange, 4)}. "
+            "Name the folder of the exam that was sat, or delete those columns."
+        )
+
+
 def _identity(table: Table, taken: set[int], is_form: bool) -> dict[str, int]:
     """The columns that identify a student, the best first."""
     header = tuple("" if at in taken else heading for at, heading in enumerate(table.header))
@@ -126,7 +142,8 @@ def _response(table: Table, at: int, columns: dict[str, int], identity: dict[str
     row = table.rows[at]
     names = {kind: text for kind, column in identity.items() if (text := clean(row[column])) not in ("", "anonymous")}
     answers = {box: _as_typed(row[column]) for box, column in columns.items()}
-    return ResponseRow(next(iter(names.values()), ""), table.row_numbers[at], answers, names.get("email", ""))
+    id, *others = names.values() or [""]
+    return ResponseRow(id, table.row_numbers[at], answers, names.get("email", ""), tuple(others))
 
 
 def _as_typed(cell: str) -> str:
@@ -175,9 +192,9 @@ def _last_submissions(
 ) -> list[ResponseRow]:
     """Rows are one student's only if all that identifies them agrees, so a mistyped id cannot erase a classmate."""
     students: dict[object, list[ResponseRow]] = {}
-    for at in forms.in_order_of_time(table.column(time)):
+    for turn, at in enumerate(forms.in_order_of_time(table.column(time))):
         who = tuple(clean(table.rows[at][column]).casefold() for column in identity.values())
-        students.setdefault(who if rows[at].id else at, []).append(rows[at])
+        students.setdefault(who if rows[at].id else at, []).append(replace(rows[at], turn=turn))
     source = quote(table.name(next(iter(identity.values()))))
     notes.append(f"Read a form's export, with the students identified by {source}. The last submission counts.")
     for *earlier, last in students.values():
