@@ -2,6 +2,7 @@
 
 from fitsheet.batch.build import Build, build_exam
 from fitsheet.errors import DataError, ExamError, FitsheetError, OutputError
+from fitsheet.exam.check import Check, check_exam
 from fitsheet.exam.loading import load_exam
 from fitsheet.exam.model import Exam
 from fitsheet.marking.key import Key, read_key
@@ -25,6 +26,7 @@ from fitsheet.working.steps import step
 __all__ = [
     "BivariateNormal",
     "Build",
+    "Check",
     "Correlation",
     "DataError",
     "Ellipse",
@@ -42,6 +44,7 @@ __all__ = [
     "Setting",
     "Test",
     "build_exam",
+    "check_exam",
     "correlate",
     "fit_line",
     "load_exam",

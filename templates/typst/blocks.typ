@@ -1,15 +1,17 @@
-<% macro equation(line) %>
-#line-of[<% for piece in line.pieces %>#box($display(<< piece|math >>)$) <% endfor %>]
+<# Typesetting is most of a build's time. Flat paragraphs and fixed sizes are laid out once; nested, breakable and
+   automatically sized containers are laid out several times. #>
+<% macro equations(lines) %>
+#worked[<% for line in lines %>$display(<% for piece in line.pieces %><< piece|math >> <% endfor %>)$<% if not loop.last %> \ <% endif %><% endfor %>]
 <% endmacro %>
 
 <% macro table(block) %>
 #data-table(
-  (<% for letter in block.align %><< ("1fr" if letter == "w" else "auto")|safe >>, <% endfor %>),
+  (<% for width in block.widths %><< ("%.1fem" % (0.5 * width + 1.2) if width else "1fr")|safe >>, <% endfor %>),
   (<% for letter in block.align %><< ("right" if letter == "r" else "left")|safe >>, <% endfor %>),
   << block.rows|length >>, << block.side_headings|lower|safe >>, << block.totals|lower|safe >>,
-  table.header(<% for cell in block.rows[0] %>[<< cell >>], <% endfor %>),
+  table.header(<% for content in block.rows[0] %>[<< content >>], <% endfor %>),
 <% for row in block.rows[1:] %>
-  <% for cell in row %>[<< cell >>], <% endfor %>
+  <% for content in row %><% if content is string %><< content|string >><% else %>[<< content >>]<% endif %>, <% endfor %>
 
 <% endfor %>
 )
@@ -21,12 +23,14 @@
 
 <% macro blocks(items, image) %>
 <% for block in items %>
-<% if block.kind == "paragraph" %>
+<% if block.kind == "paragraph" and not loop.last and loop.nextitem.kind != "paragraph" %>
+#block(sticky: true, breakable: false)[<< block.text >>]
+<% elif block.kind == "paragraph" %>
 << block.text >>
 <% elif block.kind == "heading" %>
 #heading[<< block.text >>]
 <% elif block.kind == "equation" %>
-<< equation(block) >>
+#worked[<% for piece in block.pieces %>#box($display(<< piece|math >>)$) <% endfor %>]
 <% elif block.kind == "table" %>
 << table(block) >>
 <% else %>

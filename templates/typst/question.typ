@@ -16,9 +16,11 @@
 
 <% block body %>
 #let tick = box(width: 0.85em, height: 0.85em, stroke: 0.6pt, baseline: 0.1em)
-#let answer(id, label, body) = box(stroke: 0.6pt, inset: 4pt, stack(
-  spacing: 3pt, text(size: 9pt)[#label #h(0.8em) #text(size: 7pt, fill: luma(90), id)], body,
-))
+#let caption(id, label) = text(size: 9pt, label) + h(0.6em) + text(size: 7pt, fill: luma(90), id)
+#let answer(id, label, width: 41mm, body) = box(width: width, height: 13mm, stroke: 0.6pt, inset: 4pt, {
+  set align(left)
+  caption(id, label) + body
+})
 <% for exercise in sheet.exercises %>
 <% block exercise scoped %>
 #heading[<< exercise.heading >> #h(1fr) #text(size: 10pt, weight: "regular")[<< exercise.points >>]]
@@ -27,19 +29,23 @@
 <% for part in exercise.parts %>
 <% block part scoped %>
 #block(breakable: false, width: 100%, above: 1.3em)[
-#part[<< part.letter >>][<< part.points >>][<< part.prompt >>]
+#par(hanging-indent: 1.6em)[#strong[(<< part.letter >>)] << part.prompt >> #aside("[" + << part.points|string >> + "]")]
 <% if part.figure %>
 << show.figure(part.figure, image) >>
 <% endif %>
 #v(<< part.room >>mm)
 <% for box in part.boxes if box.options and box.options[0].letter %>
-#pad(left: 1.8em)[
-#text(size: 9pt)[<< box.label >> #h(0.8em) #text(size: 7pt, fill: luma(90))[<< box.id >>] #h(0.8em) << sheet.language.say("sheet.pick") >>]
 <% set short = box.options|map(attribute="text")|map("length")|max == 1 and box.options|map(attribute="text")|map("first")|map("length")|max < 16 %>
-#grid(columns: (auto, auto, 1fr) * << box.options|length if short else 1 >>, gutter: 0.6em, <% for option in box.options %>tick, [<< option.letter >>], [<< option.text >>], <% endfor %>)
-]
+
+#h(1.6em)#caption(<< box.id|string >>)[<< box.label >>] #h(0.6em) #text(size: 9pt)[<< sheet.language.say("sheet.pick") >>]
+
+<% for option in box.options %><% if short %>#h(1.6em)#tick << option.letter >> #h(0.4em) << option.text >> <% else %>#par(hanging-indent: 4.2em)[#h(1.6em)#tick << option.letter >> #h(0.4em) << option.text >>]<% endif %><% endfor %>
+
 <% endfor %>
-#align(right)[#set align(right); <% for box in part.boxes if not (box.options and box.options[0].letter) %>#answer(<< box.id|string >>, [<< box.label >>], <% if box.options %>box(height: 7mm, align(horizon)[<% for option in box.options %>#tick << option.text >> #h(0.5em) <% endfor %>])<% else %>box(width: 29mm, height: 7mm)<% endif %>) <% endfor %>]
+
+#set align(right)
+<% for box in part.boxes if not (box.options and box.options[0].letter) %>#answer(<< box.id|string >>, [<< box.label >>]<% if box.options %>, width: auto<% endif %>)[<% if box.options %>#v(0.2em)<% for option in box.options %>#tick << option.text >> #h(0.5em) <% endfor %><% endif %>] <% endfor %>
+
 ]
 <% endblock %>
 <% endfor %>

@@ -6,27 +6,27 @@
 <% for exercise in sheet.exercises %>
 <% set solution = sheet.solutions[loop.index0] %>
 <% block exercise scoped %>
+<% if exercise.heading %>
 #heading[<< exercise.heading >> #h(1fr) #text(size: 10pt, weight: "regular")[<< exercise.points >>]]
+<% endif %>
 
 << show.blocks(exercise.blocks, image) >>
 << show.blocks(solution.sums, image) >>
 <% for part in exercise.parts %>
 <% set worked = solution.parts[loop.index0] %>
 <% block part scoped %>
-#block(sticky: true, above: 1.5em, width: 100%, fill: luma(238), outset: 3pt)[#strong[(<< part.letter >>)] << part.prompt >> <% if part.points %>#h(1fr) #box(text(size: 0.9em)[[<< part.points >>]])<% endif %>]
+#block(sticky: true, breakable: false, above: 1.5em, width: 100%, fill: luma(238), outset: 3pt)[#strong[(<< part.letter >>)] << part.prompt >> <% if part.points %>#aside("[" + << part.points|string >> + "]")<% endif %>]
 <% if part.figure %>
 << show.figure(part.figure, image) >>
 <% endif %>
 
 << worked.idea >> << worked.earlier >>
 
-<% for line in worked.lines %>
-<< show.equation(line) >>
-<% endfor %>
+<% if worked.lines %><< show.equations(worked.lines) >><% endif %>
 
-#block(sticky: true)[<< worked.conclusion >>]
+<< worked.conclusion >>
 
-#block(stroke: 0.6pt, inset: 5pt)[<% for answer in worked.answers %>#box[<< answer >>] <% if not loop.last %>#h(1.2em) <% endif %><% endfor %>]
+#block(breakable: false, stroke: 0.6pt, inset: 5pt)[<% for answer in worked.answers %><< answer >> <% if not loop.last %>#h(1.2em) <% endif %><% endfor %>]
 <% endblock %>
 
 <% endfor %>

@@ -60,7 +60,7 @@ def build_exam(
     """Write `n` variants, or one for each student of a roster. `progress` is told how many of how many are done."""
     exam = exam if isinstance(exam, Exam) else load_exam(exam)
     formats = _checked_formats(formats)
-    renderer = Renderer(_checked_templates(templates), tex)
+    renderer = Renderer.using(templates, tex)
     path = Path("output", exam.name) if out is None else Path(out)
     with OutputFolder(path) as folder:
         earlier = _earlier_key(path, force)
@@ -87,12 +87,6 @@ def _checked_formats(formats: Sequence[str]) -> tuple[str, ...]:
         if name not in WRITERS:
             raise OutputError(f'"{name}" is not a format. {suggest(name, WRITERS)}')
     return chosen
-
-
-def _checked_templates(templates: str | Path | None) -> Path | None:
-    if templates is not None and not Path(templates).is_dir():
-        raise OutputError(f"{templates} is not a folder. Make one with: fitsheet templates {templates}")
-    return None if templates is None else Path(templates).resolve()
 
 
 def _writers(formats: Iterable[str]) -> list[ModuleType]:

@@ -3,6 +3,8 @@
 A command imports the library inside its function, so that --help stays quick.
 """
 
+import gc
+import os
 from typing import Any
 
 import click
@@ -23,6 +25,10 @@ class _Commands(click.Group):
 @click.version_option(package_name="fitsheet")
 def main() -> None:
     """Exam variants, worked solutions and fair marking for regression, correlation and the bivariate normal."""
+    # Nothing here multiplies matrices, and idle BLAS threads would spin on the cores that the workers need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The garbage collector would otherwise search the growing key again and again.
+    gc.set_threshold(50_000)
 
 
 for command in (

@@ -196,7 +196,7 @@ class _ExerciseReader:
             language=self.language,
             marking=self.marking,
         )
-        self.notes += [f"{place.owner}, {cause} on every draw." for cause in sorted(calibration_of(setup).unavoidable)]
+        self.notes += unavoidable_notes(setup)
         return setup
 
     def _source(self, raw: Mapping[str, Any], place: Place, asks: tuple[Ask, ...]) -> Source:
@@ -212,6 +212,13 @@ class _ExerciseReader:
         return Variable(
             self.language.choose(about.name), self.language.choose(about.unit), about.decimals, about.min, about.max
         )
+
+
+def unavoidable_notes(setup: Setup) -> list[str]:
+    remedy = "Change the numbers or the settings, or mark that part by hand"
+    return [
+        f"{setup.place.owner}, {cause} on every draw. {remedy}." for cause in sorted(calibration_of(setup).unavoidable)
+    ]
 
 
 def story_numbers(source: Source) -> list[str]:

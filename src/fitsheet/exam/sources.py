@@ -57,6 +57,11 @@ class Source:
         return (*self.stated, *self.implied, *self.constants)
 
     @property
+    def columns(self) -> int:
+        """How many numbers wide a batch of its draws is."""
+        return int(self.n.most) if self.n and "x_min" in self.implied else 1
+
+    @property
     def is_fixed(self) -> bool:
         """Whether every variant gets the same numbers."""
         raise NotImplementedError

@@ -7,7 +7,8 @@ from string import ascii_lowercase, ascii_uppercase
 
 import numpy as np
 
-from fitsheet.exam.batch import Batch
+from fitsheet.exam.batch import Batch, Design
+from fitsheet.exam.calibration import USUAL_DECIMALS
 from fitsheet.exam.drawing import draw_exercise
 from fitsheet.exam.model import Exam, Setup
 from fitsheet.exam.plan import BoxPlan, PartPlan, Plan
@@ -86,6 +87,13 @@ def draw_exercises(setups: Sequence[Setup], number: int, stream: Stream) -> list
         rows.setdefault(batch, []).append(row)
     drawn = {batch: iter(KeptRows(batch, chosen).exercises(number)) for batch, chosen in rows.items()}
     return [next(drawn[batch]) for batch, _ in kept]
+
+
+def worked_as_given(setup: Setup) -> Exercise:
+    """An exercise on fixed numbers, whether or not it could be marked fairly."""
+    design = Design.draw(setup, Stream([b""]))
+    plan, _ = next(design.by_plan(setup))
+    return KeptRows(Batch(setup, plan, design, USUAL_DECIMALS), [0]).exercises(1)[0]
 
 
 class KeptRows:

@@ -30,10 +30,12 @@ def typeset(source: str, root: Path | None = None, kind: Literal["pdf", "png"] =
 
     # Only under a PDF/A standard is a character that no font has an error, and not an empty box.
     options: dict[str, Any] = {"pdf_standards": "a-2b"} if kind == "pdf" else {"ppi": 144}
+    # Evaluated text has no positions in a file, so Typst sees which paragraphs the last sheet had too and reuses them.
+    wrapped = f'#eval({typst_string(source)}, mode: "markup")'.encode()
     # Finding the system's fonts is slow, so they wait until the bundled ones fall short.
     for system_fonts in (root is not None or (kind == "png" and not _is_european(source)), True):
         try:
-            return bytes(_compiler(system_fonts, root).compile(source.encode(), format=kind, **options))
+            return bytes(_compiler(system_fonts, root).compile(wrapped, format=kind, **options))
         except typst.TypstError as error:
             message = str(error.message)
             if not (missing := re.search(r"the text `?(.*?)`? could not be displayed", message)):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from fitsheet.errors import OutputError
 from fitsheet.render.environment import render
 from fitsheet.render.figures import data_url, svg
 from fitsheet.render.pdf import convert_svg, run_tex, typeset
@@ -20,6 +21,12 @@ class Renderer:
     # The user's own templates, and the TeX program that is to make PDFs in place of Typst.
     templates: Path | None = None
     tex: str | None = None
+
+    @classmethod
+    def using(cls, templates: str | Path | None, tex: str | None = None) -> "Renderer":
+        if templates is not None and not Path(templates).is_dir():
+            raise OutputError(f"{templates} is not a folder. Make one with: fitsheet templates {templates}")
+        return cls(None if templates is None else Path(templates).resolve(), tex)
 
     def files(self, sheet: Sheet, layout: Layout, format: str, stem: str) -> dict[str, bytes]:
         """The sheet and the figures that it needs beside it, by file name."""

@@ -1,12 +1,13 @@
 """The records that templates print. A question sheet's records hold no answer, so no template can leak one."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from fitsheet.locales import Language
 from fitsheet.plot import Plot
-from fitsheet.text import Math, Span, Text
+from fitsheet.text import Emphasis, Math, Span, Text
 
 Cell: TypeAlias = Span | Text
 
@@ -42,6 +43,20 @@ class Table:
     side_headings: bool = False
     totals: bool = False
     kind = "table"
+
+    @property
+    def widths(self) -> list[int]:
+        """About how many digits wide each column is, or 0 where it wraps."""
+        columns = zip(self.align, zip(*self.rows, strict=True), strict=True)
+        return [0 if side == "w" else max(1, *map(_width, column)) for side, column in columns]
+
+
+def _width(cell: Cell) -> int:
+    if isinstance(cell, str):
+        return len(cell) + sum(map(str.isalpha, cell)) // 6 + cell.count("−")
+    if isinstance(cell, Math):
+        return len(re.sub(r"[{}_^@ ]", "", re.sub(r"\\[a-zA-Z]+", "ab", cell.latex))) + sum(map(len, cell.numbers))
+    return sum(map(_width, cell.text if isinstance(cell, Emphasis) else cell))
 
 
 @dataclass(frozen=True, eq=False)

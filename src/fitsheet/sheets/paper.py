@@ -8,7 +8,7 @@ from fitsheet.exam.keys import all_feedback
 from fitsheet.exam.model import Exam
 from fitsheet.exam.variants import Variant
 from fitsheet.sheets.appendices import formula_page, statistical_tables
-from fitsheet.sheets.document import PosedExercise, Sheet, WorkedExercise
+from fitsheet.sheets.document import PosedExercise, Sheet, Table, WorkedExercise
 from fitsheet.sheets.givens import LARGEST_TABLE
 from fitsheet.sheets.marker import marker_blocks
 from fitsheet.sheets.posing import pose
@@ -26,6 +26,13 @@ def rule_text(exam: Exam, decimals: int | None = None) -> Text:
     if marking.relative_tolerance:
         return language.text("sheet.relative_tolerance", percent=100 * marking.relative_tolerance)
     return language.text("sheet.rule", decimals=decimals or marking.decimals or USUAL_DECIMALS)
+
+
+def without_repeated_table(posed: PosedExercise, worked: WorkedExercise) -> PosedExercise:
+    """The table of sums holds the observations too."""
+    if not any(isinstance(block, Table) for block in worked.sums):
+        return posed
+    return replace(posed, blocks=[block for block in posed.blocks if not isinstance(block, Table)])
 
 
 @dataclass(frozen=True)
@@ -102,7 +109,7 @@ class Paper:
             self._head,
             subtitle=language.say("sheet.solutions"),
             instructions=[language.text("sheet.guard_digits")],
-            exercises=self.posed,
+            exercises=list(map(without_repeated_table, self.posed, self.worked)),
             solutions=self.worked,
         )
 

@@ -54,7 +54,9 @@ def _answers(words: PartWording, part: Part) -> list[Text]:
         shown = answer_box(words, plan, box)
         if isinstance(box.value, str):
             right = next(option for option in shown.options if option.value == box.value)
-            answers.append((*shown.label, ": ", *([f"({right.letter}) "] if right.letter else []), *right.text))
+            answers.append((*shown.label, ":\u00a0", *([f"({right.letter}) "] if right.letter else []), *right.text))
         else:
-            answers.append((*shown.label, ": ", rounded(box.value, words.wording.digits).span(words.language.mark)))
+            answers.append(
+                (*shown.label, ":\u00a0", rounded(box.value, words.wording.digits).span(words.language.mark))
+            )
     return answers
