@@ -1,0 +1,1 @@
+"""Practice for students: in a terminal, and in one offline web page."""
