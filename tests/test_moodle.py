@@ -155,6 +155,11 @@ def test_users_text_stays_text(built, bank):
         assert "$$" not in page.text and r"\(x\) $" not in page.text
 
 
+def test_all_text_is_in_cdata_where_moodle_keeps_its_spaces(built):
+    source = (built.folder / "moodle.xml").read_text(encoding="utf-8")
+    assert source.count("<text>") == source.count("<text><![CDATA[") == 3 + 3 * 9
+
+
 def test_each_text_carries_its_own_files(built, bank):
     files = {}
     for number, tag in ((0, "questiontext"), (0, "generalfeedback"), (2, "questiontext")):

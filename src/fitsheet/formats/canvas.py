@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from fitsheet.errors import OutputError
 from fitsheet.formats.canvas_scale import powers, typed_range
-from fitsheet.formats.online import MATHJAX, Attachments, Entry, Task, identifier, tasks, variant_name
+from fitsheet.formats.online import MATHJAX, Attachments, Entry, Task, identifier, task_html, tasks, variant_name
 from fitsheet.formats.package import Resource, add_file, add_pieces, spool
 from fitsheet.marking.key import Key
 from fitsheet.render.environment import render
@@ -75,11 +75,7 @@ def _fill(job: Job, template: str, **context: object) -> bytes:
 
 
 def _items(task: Task, scales: Mapping[str, int], attachments: Attachments) -> Iterator[_Item]:
-    def html(template: str, **context: object) -> str:
-        job = attachments.job
-        context |= {"task": task, "attachments": attachments, "language": job.exam.language}
-        return render(f"lms/{template}", job.renderer.templates, MATHJAX, **context)
-
+    html = partial(task_html, task=task, attachments=attachments)
     givens, last = Markup(html("canvas-givens.html")), task.entries[-1]
     for part, entries in task.parts:
         for entry in entries:

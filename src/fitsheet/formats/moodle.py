@@ -6,11 +6,10 @@ from decimal import ROUND_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm
-from xml.etree.ElementTree import Element, SubElement, tostring
 
 from markupsafe import Markup
 
-from fitsheet.formats.online import MATHJAX, Attachments, Entry, Task, tasks, variant_name
+from fitsheet.formats.online import MATHJAX, Attachments, Entry, Task, task_html, tasks, variant_name
 from fitsheet.marking.key import Key
 from fitsheet.render.environment import render
 from fitsheet.render.job import Job
@@ -29,14 +28,14 @@ _LONGEST_NAME = 200
 def write_paper(job: Job, position: int, paper: Paper) -> None:
     for task in tasks(job, paper):
         name = f"{job.exam.language.say('sheet.exercise', number=task.posed.number)}, {variant_name(paper)}"
-        job.piece(f"moodle-{task.posed.number}", position).write_bytes(_xml(_question(job, task, name)))
+        job.piece(f"moodle-{task.posed.number}", position).write_bytes(_question(job, task, name))
 
 
 def finish(job: Job, key: Key) -> list[str]:
     with (job.folder / "moodle.xml").open("wb") as file:
         file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n')
         for number in range(1, len(job.exam.exercises) + 1):
-            file.write(_xml(_category(job.exam.title, job.exam.language.say("sheet.exercise", number=number))))
+            file.write(_category(job, job.exam.title, job.exam.language.say("sheet.exercise", number=number)))
             for position in range(job.count):
                 file.write(job.piece(f"moodle-{number}", position).read_bytes())
         file.write(b"</quiz>\n")
@@ -50,14 +49,8 @@ def finish(job: Job, key: Key) -> list[str]:
     ]
 
 
-def _xml(element: Element) -> bytes:
-    return tostring(element, encoding="unicode").encode() + b"\n"
-
-
-def _with_text(parent: Element, tag: str, text: str, **attributes: str) -> Element:
-    element = SubElement(parent, tag, attributes)
-    SubElement(element, "text").text = text
-    return element
+def _entry(job: Job, **context: object) -> bytes:
+    return render("lms/moodle-entry.xml", job.renderer.templates, **context).encode()
 
 
 def _name(text: str) -> str:
@@ -66,29 +59,22 @@ def _name(text: str) -> str:
     return printable.replace("<", "‹").replace(">", "›")
 
 
-def _category(*levels: str) -> Element:
-    question = Element("question", type="category")
+def _category(job: Job, *levels: str) -> bytes:
     names = (_name(level).strip("/ ").replace("/", "//") for level in levels)
-    _with_text(question, "category", "/".join(["$course$", "top", *filter(None, names)]))
-    return question
+    return _entry(job, category="/".join(["$course$", "top", *filter(None, names)]))
 
 
-def _question(job: Job, task: Task, name: str) -> Element:
+def _question(job: Job, task: Task, name: str) -> bytes:
     entries = task.entries
     weights = _weights(tuple(entry.key.points for entry in entries))
     gaps = {entry.key.id: _gap(entry, weight) for entry, weight in zip(entries, weights, strict=True)}
-    question = Element("question", type="cloze")
-    _with_text(question, "name", _name(name))
+    texts = []
     for tag, template in (("questiontext", "moodle.html"), ("generalfeedback", "solution.html")):
         attachments = Attachments(job, base="@@PLUGINFILE@@/")
-        context = {"task": task, "gaps": gaps, "attachments": attachments, "language": job.exam.language}
-        html = render(f"lms/{template}", job.renderer.templates, MATHJAX, **context)
-        element = _with_text(question, tag, html, format="html")
-        for file, content in attachments.files.items():
-            stored = SubElement(element, "file", name=file, path="/", encoding="base64")
-            stored.text = base64.b64encode(content).decode()
-    SubElement(question, "penalty").text = "0"
-    return question
+        html = task_html(template, task, attachments, gaps=gaps)
+        files = {file: base64.b64encode(content).decode() for file, content in attachments.files.items()}
+        texts.append((tag, html, files))
+    return _entry(job, name=_name(name), texts=texts)
 
 
 @lru_cache(maxsize=256)

@@ -12,6 +12,7 @@ from fitsheet.formats.bands import Band, bands
 from fitsheet.formats.sheets import write_data_files
 from fitsheet.marking.key import Box, BoxMethod
 from fitsheet.render.dialects import Dialect
+from fitsheet.render.environment import render
 from fitsheet.render.figures import svg
 from fitsheet.render.job import Job
 from fitsheet.render.pdf import convert_svg
@@ -93,8 +94,9 @@ class Task:
     parts: Sequence[tuple[PosedPart, Sequence[Entry]]]
     # The rounding rule, or nothing if no number is asked for.
     rule: Text
-    # The CSV file of a sample that is too large to print, or "".
+    # The name and content of the CSV file, if the sample is too large to print.
     data_file: str
+    data: bytes
 
     @property
     def entries(self) -> list[Entry]:
@@ -105,14 +107,17 @@ def tasks(job: Job, paper: Paper) -> Iterator[Task]:
     write_data_files(job, paper)
     files = {wording: name for name, wording in paper.data_files.items()}
     for wording, worked in zip(paper.wordings, paper.worked, strict=True):
-        exercise, data_file = wording.exercise, files.get(wording, "")
+        exercise = wording.exercise
+        data = (job.folder / "questions" / files[wording]).read_bytes() if wording in files else b""
+        # Not named after the variant, which can be another student's id.
+        data_file = f"data-{exercise.number}.csv" if data else ""
         posed = pose(wording, data_file=data_file)
         parts = []
         for shown, part in zip(posed.parts, exercise.parts, strict=True):
             boxes = zip(shown.boxes, part.key.boxes, box_plans(exercise, part), strict=True)
             parts.append((shown, [Entry(job.exam, box, key, plan.method, wording.digits) for box, key, plan in boxes]))
         has_numbers = any(entry.key.accept for _, entries in parts for entry in entries)
-        yield Task(posed, worked, parts, rule_text(job.exam, wording.digits) if has_numbers else (), data_file)
+        yield Task(posed, worked, parts, rule_text(job.exam, wording.digits) if has_numbers else (), data_file, data)
 
 
 def identifier(paper: Paper) -> str:
@@ -144,10 +149,17 @@ class Attachments:
 
         return self._attach(f"figure-{figure.name}.{self.pictures}", draw)
 
-    def data(self, name: str) -> str:
-        return self._attach(name, (self.job.folder / "questions" / name).read_bytes)
+    def data(self, task: Task) -> str:
+        return self._attach(task.data_file, lambda: task.data)
 
     def _attach(self, name: str, content: Callable[[], bytes]) -> str:
         if (path := self.folder + name) not in self.files:
             self.files[path] = content()
         return self.base + quote(path)
+
+
+def task_html(template: str, task: Task, attachments: Attachments, **context: object) -> str:
+    """For a platform that typesets with MathJax."""
+    job = attachments.job
+    context |= {"task": task, "attachments": attachments, "language": job.exam.language}
+    return render(f"lms/{template}", job.renderer.templates, MATHJAX, **context)
