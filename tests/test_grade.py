@@ -188,6 +188,11 @@ def test_a_row_of_nobody_is_reported_and_the_rest_are_marked(named: Sitting, typ
     assert [row["status"] for row in read_rows(named.results / "gradebook.csv")] == ["marked", *["missing"] * 3]
 
 
+def test_box_ids_with_spaces_for_punctuation(named: Sitting) -> None:
+    rows = [["ID", *(box.upper().replace("_", " ") for box in named.columns)], ["7", *named.right["007"].values()]]
+    assert points(run("grade", named.folder, write_rows(named.folder / "a.csv", rows), "--json")) == {"007": 7}
+
+
 def test_repeated_ids(named: Sitting) -> None:
     right = named.right
     rows = [("007", right["007"]), ("7", right["007"]), ("S1", right["S1"]), ("S1", {}), ("AB", {})]
@@ -374,6 +379,21 @@ def test_only_answers_that_chance_cannot_explain_fit_another_variant(numbered: S
     report = (numbered.results / "report.html").read_text(encoding="utf-8")
     assert "001 040 6 1a.b1" in page_text(numbered.results / "report.html")
     assert report.count("src=") == report.count('src="data:image/svg') == 2
+
+
+def test_answers_that_variants_share_by_themselves_are_no_match(tmp_path: Path) -> None:
+    text = HEAD + (
+        'figure = false\nask = ["rho", "eigenvalues", "ellipse-axes", "conditional"]\n[exercise.model]\n'
+        'type = "bivariate-normal"\nmean_x = 8\nmean_y = { between = [7, 9], step = 0.01 }\n'
+        "var_x = { between = [0.3, 0.9], step = 0.01 }\nvar_y = 0.4\ncov = 0.2"
+    )
+    exam = Sitting.build(tmp_path, text, "-n", 40)
+    own = exam.right["001"]
+    other = max(exam.right, key=lambda id: abs(float(exam.right[id]["1a.rho"]) - float(own["1a.rho"])))
+    # Whoever misreads one variance gets these answers of whichever variant has that variance.
+    misread = exam.right[other] | {"1d.mean": own["1d.mean"]}
+    assert json.loads(exam.grade([("001", misread)]).stdout)["lookalikes"] == []
+    assert json.loads(exam.grade([("001", exam.right[other])]).stdout)["lookalikes"][0]["other"] == other
 
 
 def test_another_exams_responses_are_refused(numbered: Sitting, tmp_path_factory: pytest.TempPathFactory) -> None:

@@ -125,7 +125,7 @@ class _FeedbackWriter:
     def write(self, papers: bytes) -> list[str]:
         """Returns a note for each PDF that could not be made: what one student typed must not stop the rest."""
         notes = []
-        for variant, student in msgspec.msgpack.decode(papers, type=_Papers):
+        for variant, student in msgspec.json.decode(papers, type=_Papers):
             sheet, stem = feedback_sheet(self.key, variant, student), file_stem(student.id)
             for format in self.formats:
                 try:
@@ -149,7 +149,7 @@ def _write_feedback(
     variants = {variant.id: variant for variant in key.variants}
     papers = [(variants[student.id], student) for student in result.students]
     size = min(_CHUNK[format] for format in writer.formats)
-    chunks = [msgspec.msgpack.encode(papers[start : start + size]) for start in range(0, len(papers), size)]
+    chunks = [msgspec.json.encode(papers[start : start + size]) for start in range(0, len(papers), size)]
     notes: list[str] = []
     with closing(run_in_order(_FeedbackWriter.write, writer, chunks, jobs)) as written:
         for done, more in enumerate(written, 1):

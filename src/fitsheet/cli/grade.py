@@ -7,6 +7,8 @@ import click
 
 from fitsheet.cli import shared
 
+_MOST_LISTED = 50
+
 
 @click.command()
 @click.argument("exam", metavar="DIR", type=shared.PATH)
@@ -45,5 +47,6 @@ def grade(exam: Path, responses: Path, formats: tuple[str, ...], as_json: bool, 
     count = len(graded.students)
     click.echo(f"Marked {count} paper{'s' * (count != 1)}. The results are in {graded.folder}", err=True)
     if graded.unmarked:
-        rows = "\n".join(f"Row {row.row} is not marked: {row.reason}" for row in graded.unmarked)
-        raise click.ClickException(f"Correct these rows of {responses}, and grade again.\n{rows}")
+        rows = [f"Row {row.row} is not marked: {row.reason}" for row in graded.unmarked[:_MOST_LISTED]]
+        remedy = f"Correct {responses} and grade again. problems.csv lists every row that is not marked."
+        raise click.ClickException("\n".join([*rows, remedy]))

@@ -1,5 +1,6 @@
 """adjustments.toml: what an instructor takes out of the marking, gives to everybody, or marks by hand."""
 
+import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -30,7 +31,7 @@ class Adjustments:
 
 def read_adjustments(path: Path, key: Key, items: Items, directory: Directory) -> Adjustments:
     try:
-        content = tomllib.loads(read_text(path, MAX_EXAM_BYTES))
+        content = tomllib.loads(re.sub("\r\n?", "\n", read_text(path, MAX_EXAM_BYTES)))
     except DataError:
         raise
     except (ValueError, RecursionError) as error:

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import comb, log
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fitsheet.marking.items import Items
 from fitsheet.marking.key import Key
@@ -15,7 +17,9 @@ _NEIGHBOURS = np.arange(-4, 4)
 # A range that takes in more of a class's answers than this says nothing about whose it is.
 _COMMON = 0.1
 # The most matches that chance may be expected to give in a whole class.
-_BY_CHANCE = 0.01
+_BY_CHANCE = 0.001
+# The other variant must fit this share of what is not right in the exercises concerned.
+_EXPLAINED = 0.6
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,21 @@ class AnswerTable:
             # In a small class a range seldom holds another's answer, and its width is the better guide.
             self.chance[rows, column] = np.clip(np.fmax(others / len(middle), (high - low) / spread), 1e-4, 1)
 
+    @cached_property
+    def _agreements(self) -> NDArray[np.bool_]:
+        """Each set of columns in which two different papers have the same answers by themselves.
+
+        Boxes hang together (one covariance matrix gives five), so their chances cannot simply be multiplied.
+        """
+        found: set[bytes] = set()
+        for ranking in self.order.T[self.is_personal]:
+            for step in _NEIGHBOURS[_NEIGHBOURS != 0]:
+                answers, other = self.middle[ranking], np.roll(ranking, step)
+                agree = (self.low[other] <= answers) & (answers <= self.high[other]) & self.is_personal
+                differ = np.isfinite(answers) & self.is_personal & ~agree
+                found.update(map(bytes, agree[(agree.sum(axis=1) > 1) & differ.any(axis=1)]))
+        return np.frombuffer(b"".join(found), dtype=bool).reshape(-1, len(self.columns))
+
     def _personal(self, id: str, marks: Sequence[Mark]) -> dict[int, Mark]:
         """The numbers typed into boxes whose answer is not shared by many, as table values are."""
         columns = (self.columns.get((item, mark.box.name)) for item, mark in zip(self.items[id], marks, strict=True))
@@ -98,7 +117,9 @@ class AnswerTable:
         concerned = np.isin(exercises, exercises[evidence])
         count = int(evidence.sum())
         tries = log(class_size * len(self.ids) * comb(int(unexplained.sum()), count))
-        if count < 2 or 2 * fits[best].sum() < concerned.sum() or tries - surprise[best] > log(_BY_CHANCE):
+        if count < 2 or fits[best].sum() < _EXPLAINED * concerned.sum() or tries - surprise[best] > log(_BY_CHANCE):
+            return []
+        if self._agreements[:, np.array(list(off))[fits[best]]].all(axis=1).any():
             return []
         boxes = [mark.box.id for mark, fit in zip(marks, fits[best], strict=True) if fit]
         return [Lookalike(id, self.ids[rows[best]], boxes)]

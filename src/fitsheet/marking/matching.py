@@ -110,7 +110,7 @@ def _owner(directory: Directory, row: ResponseRow) -> tuple[str | None, str]:
 
 def _settle(matching: Matching, id: str, rows: list[ResponseRow], is_form: bool) -> None:
     last, numbers = max(rows, key=lambda row: row.turn), rows_named([row.row for row in rows])
-    one_sender = is_form and len({tuple(name.casefold() for name in row.other_ids) for row in rows}) == 1
+    one_sender = is_form and len({(row.email or " ".join(row.other_ids)).casefold() for row in rows}) == 1
     if not one_sender and any(row.answers != last.answers for row in rows):
         matching.disputed.add(id)
         reason = f"{quote(id)} has different answers in {numbers}. Correct an id, or keep one row."

@@ -75,7 +75,9 @@ def read_responses(path: Path, box_ids: Sequence[str]) -> Responses:
 
 def _boxes_in(heading: str, boxes: dict[str, str]) -> list[str]:
     heading = clean(heading).casefold()
-    names = [heading] if heading in boxes else _BOX_ID.findall(heading)
+    # "1c.r squared" and "1c r-squared" are 1c.r_squared.
+    whole = re.sub("[ ._-]+", "_", heading).replace("_", ".", 1)
+    names = [name for name in (heading, whole) if name in boxes] or _BOX_ID.findall(heading)
     return [boxes[name] for name in dict.fromkeys(names) if name in boxes]
 
 
