@@ -64,7 +64,7 @@ function showProgress() {
 
 // What scrolls must be within reach of the keyboard, and what does not must stay out of its way.
 function reachScrollers() {
-  for (const element of document.querySelectorAll(".equation, .scroll, .givens, p math")) {
+  for (const element of document.querySelectorAll(".equation, .scroll, .givens")) {
     const overflows = element.scrollWidth > element.clientWidth + 1 || element.scrollHeight > element.clientHeight + 9;
     if (overflows && getComputedStyle(element).overflowX !== "visible") element.setAttribute("tabindex", 0);
     else element.removeAttribute("tabindex");

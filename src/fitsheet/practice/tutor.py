@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from rich.console import Console
+from rich.padding import Padding
 from rich.rule import Rule
 from rich.text import Text as RichText
 
@@ -54,6 +55,10 @@ def _console() -> Console:
     return Console(highlight=False, markup=False, emoji=False)
 
 
+def _indented(text: str) -> Padding:
+    return Padding(text, (0, 0, 0, 4), expand=False)
+
+
 def print_topics(topics: Sequence[Topic], language: Language, progress: Progress) -> None:
     console = _console()
     for topic in topics:
@@ -61,7 +66,7 @@ def print_topics(topics: Sequence[Topic], language: Language, progress: Progress
         right, tried = sum(record.right for record in records), sum(record.tried for record in records)
         score = f" ({language.say('practice.score', right=right, tried=tried)})" if tried else ""
         console.print(RichText.assemble((topic.id, "bold"), f": {topic.title(language)}{score}"))
-        console.print("    " + ", ".join(topic.questions), style="dim", soft_wrap=True)
+        console.print(_indented(", ".join(topic.questions)), style="dim")
 
 
 class Tutor:
@@ -139,7 +144,7 @@ class Tutor:
     def _box(self, paper: _Paper, box: AnswerBox, *, last: bool) -> bool:
         """Ask until the box is settled. True if the first attempt was right."""
         for option in box.options:
-            self.console.print(f"    {option.letter or self._word(option.value)}: {PLAIN.text(option.text)}")
+            self.console.print(_indented(f"{option.letter or self._word(option.value)}: {PLAIN.text(option.text)}"))
         attempts = min(ATTEMPTS, len(box.options) - 1) if box.options else ATTEMPTS
         result = paper.ladders[box.id][-1]
         for attempt, mark in enumerate(self._attempts(paper, box), 1):
