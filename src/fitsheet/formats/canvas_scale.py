@@ -61,5 +61,7 @@ def _is_fine_enough(box: Box, power: int) -> bool:
     low, high = box.accept[0]
     outer_low, outer_high = (float(bound.scaleb(-power)) for bound in typed_range((low, high), power))
     added = (low - outer_low) + (outer_high - high)
-    lets_in = any(outer_low <= float(mistake.value) <= outer_high for mistake in box.mistakes)
+    # A mistake that reaches into the accepted range is another box's to catch.
+    caught = (m.value for m in box.mistakes if m.range and (m.range[0] > high or m.range[1] < low))
+    lets_in = any(outer_low <= float(value) <= outer_high for value in caught)
     return not lets_in and added <= max(_MORE_WIDTH * (high - low), _MORE_VALUE * abs(float(box.value)))
