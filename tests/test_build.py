@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import partial
 
 import openpyxl
 import pytest
@@ -9,6 +10,7 @@ from exam_support import EVERYTHING, MIDTERM, ROOT, TEXTBOOK, build, contents, r
 from pypdf import PdfReader
 
 import fitsheet
+from fitsheet.output.workers import run_in_order
 
 AWKWARD = r"""& % $ # _ { } \ < > ]]> <b> #x @y [z] "q" -- ~ ^"""
 
@@ -54,7 +56,7 @@ def test_questions_hold_no_answer_and_no_seed(tmp_path):
         if box.get("accept")
         and box["name"] != "critical"
         and abs(box["value"]) > 1
-        and box["value"] != round(box["value"], 3)
+        and abs(box["value"] - round(box["value"], 3)) > 1e-9
     ]
     assert len(secrets) > 30
     for ending in ("pdf", "tex", "md", "html"):
@@ -187,6 +189,16 @@ def test_text_stays_text(awkward_exam, tmp_path):
     assert (cell.value, cell.data_type) == ("=1+1", "s")
 
 
+def test_mathematics_in_a_story_cannot_open_a_tag(tmp_path):
+    story = r"""story = 'Look: $\text{<i>} < \frac{a, b}{2}$'"""
+    (tmp_path / "exam.toml").write_text(
+        re.sub("story = .*", lambda _: story, MIDTERM.read_text(encoding="utf-8")), "utf-8"
+    )
+    build(tmp_path / "exam.toml", tmp_path / "out", "-n", 1, "--format", "html,pdf")
+    assert "<mtext>&lt;i&gt;</mtext>" in (tmp_path / "out/questions/001.html").read_text(encoding="utf-8")
+    assert "<i>" in pdf_text(tmp_path / "out/questions/001.pdf")
+
+
 def test_a_character_that_no_font_has_stops_the_build(tmp_path):
     result = run(
         "build", MIDTERM, "--roster", roster(tmp_path / "class.csv", ("1", "\U00016e40")), "--out", tmp_path / "out"
@@ -229,3 +241,9 @@ def test_the_committed_sample_is_current(midterm):
     for kind in ("questions", "solutions"):
         sample = (ROOT / "output/sample" / kind / "001.md").read_text(encoding="utf-8")
         assert sample == (midterm[0] / kind / "001.md").read_text(encoding="utf-8")
+
+
+def test_spawned_workers_build_the_same(tmp_path, monkeypatch):
+    expected = build(EVERYTHING, tmp_path / "here", "-n", 10, "--format", "md")
+    monkeypatch.setattr("fitsheet.batch.build.run_in_order", partial(run_in_order, start_method="spawn"))
+    assert build(EVERYTHING, tmp_path / "spawned", "-n", 10, "--format", "md", "--jobs", 2) == expected

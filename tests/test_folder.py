@@ -11,9 +11,9 @@ from typing import Any
 
 import pytest
 
-from fitsheet.batch import folder as module
-from fitsheet.batch.folder import OutputFolder, write_atomically
 from fitsheet.errors import OutputError
+from fitsheet.output import folder as module
+from fitsheet.output.folder import OutputFolder, write_atomically
 
 MANIFEST = ".fitsheet-manifest.json"
 OLD = {"key.json": "1", "pdf/a.pdf": "a1", "pdf/b.pdf": "b1", "md/deep/a.md": "m1"}
@@ -247,7 +247,7 @@ def test_a_process_that_dies_in_the_swap_leaves_no_lock(out: Path) -> None:
     before = snapshot(out)
     script = """
 import os, sys
-from fitsheet.batch.folder import OutputFolder
+from fitsheet.output.folder import OutputFolder
 os.rename = lambda *paths, real=os.rename: (real(*paths), os._exit(9))
 with OutputFolder(sys.argv[1]) as folder:
     folder.commit("new")

@@ -27,7 +27,7 @@ def printed(pdf):
 
 
 @needs("pdflatex", "pdftotext")
-@pytest.mark.parametrize(("language", "word"), [("en", "Exercise"), ("el", "Άσκηση"), ("da", "værdi")])
+@pytest.mark.parametrize(("language", "word"), [("en", "Exercise"), ("el", "Παραλλαγή"), ("da", "værdi")])
 def test_latex_compiles_as_it_stands(tmp_path, language, word):
     build(EVERYTHING, tmp_path, "--format", "tex", "--language", language)
     for kind in ("questions", "solutions"):

@@ -10,16 +10,16 @@ from typing import Any
 import pytest
 from worker_tasks import echo, fail, touch
 
-from fitsheet.batch.folder import OutputFolder
-from fitsheet.batch.workers import run_in_order
 from fitsheet.errors import ExamError, OutputError
+from fitsheet.output.folder import OutputFolder
+from fitsheet.output.workers import run_in_order
 
 METHODS = ["fork", "spawn"] if sys.platform == "linux" else ["spawn"]
 PREAMBLE = f"""
 import sys
 sys.path.insert(0, {str(Path(__file__).parent)!r})
 import worker_tasks
-from fitsheet.batch.workers import run_in_order
+from fitsheet.output.workers import run_in_order
 """
 
 # Forced forks meet the threads that other tests have left in this process.
@@ -123,7 +123,7 @@ report()
 def test_nothing_outlives_the_parent(tmp_path: Path, method: str, name: str) -> None:
     script = f"""
 import signal
-from fitsheet.batch.folder import OutputFolder
+from fitsheet.output.folder import OutputFolder
 signal.signal(signal.SIGINT, signal.default_int_handler)
 try:
     with OutputFolder({str(tmp_path / "out")!r}):

@@ -1,6 +1,7 @@
 """The public Python API. `import fitsheet` gives these names."""
 
 from fitsheet.batch.build import Build, build_exam
+from fitsheet.batch.grade import Grading, grade_class
 from fitsheet.errors import DataError, ExamError, FitsheetError, OutputError
 from fitsheet.exam.check import Check, check_exam
 from fitsheet.exam.loading import load_exam
@@ -33,6 +34,7 @@ __all__ = [
     "Exam",
     "ExamError",
     "FitsheetError",
+    "Grading",
     "Interval",
     "Key",
     "LineFit",
@@ -47,6 +49,7 @@ __all__ = [
     "check_exam",
     "correlate",
     "fit_line",
+    "grade_class",
     "load_exam",
     "load_questions",
     "normal_cdf",

@@ -25,7 +25,7 @@
   ..cells,
 )))
 #let worked(body) = par(leading: 0.7em, hanging-indent: 1.2em, h(1.2em) + text(top-edge: "bounds", bottom-edge: "bounds", body))
-#let aside(body) = h(1fr) + box(text(size: 0.9em, weight: "regular", body))
+#let aside(body) = box() + h(1fr) + sym.wj + box(text(size: 0.9em, weight: "regular", body))
 <% endblock %>
 
 #variant.update(<< sheet.variant|string >>)

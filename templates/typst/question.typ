@@ -25,7 +25,9 @@
 <% block exercise scoped %>
 #heading[<< exercise.heading >> #h(1fr) #text(size: 10pt, weight: "regular")[<< exercise.points >>]]
 
+#block(sticky: true, breakable: << (exercise.blocks|length > 8)|lower|safe >>, width: 100%)[
 << show.blocks(exercise.blocks, image) >>
+]
 <% for part in exercise.parts %>
 <% block part scoped %>
 #block(breakable: false, width: 100%, above: 1.3em)[
@@ -34,17 +36,16 @@
 << show.figure(part.figure, image) >>
 <% endif %>
 #v(<< part.room >>mm)
-<% for box in part.boxes if box.options and box.options[0].letter %>
-<% set short = box.options|map(attribute="text")|map("length")|max == 1 and box.options|map(attribute="text")|map("first")|map("length")|max < 16 %>
+<% for box in part.boxes if box.is_lettered %>
 
 #h(1.6em)#caption(<< box.id|string >>)[<< box.label >>] #h(0.6em) #text(size: 9pt)[<< sheet.language.say("sheet.pick") >>]
 
-<% for option in box.options %><% if short %>#h(1.6em)#tick << option.letter >> #h(0.4em) << option.text >> <% else %>#par(hanging-indent: 4.2em)[#h(1.6em)#tick << option.letter >> #h(0.4em) << option.text >>]<% endif %><% endfor %>
+<% for option in box.options %><% if box.is_short %>#h(1.6em)#tick << option.letter >> #h(0.4em) << option.text >> <% else %>#par(hanging-indent: 4.2em)[#h(1.6em)#tick << option.letter >> #h(0.4em) << option.text >>]<% endif %><% endfor %>
 
 <% endfor %>
 
 #set align(right)
-<% for box in part.boxes if not (box.options and box.options[0].letter) %>#answer(<< box.id|string >>, [<< box.label >>]<% if box.options %>, width: auto<% endif %>)[<% if box.options %>#v(0.2em)<% for option in box.options %>#tick << option.text >> #h(0.5em) <% endfor %><% endif %>] <% endfor %>
+<% for box in part.boxes if not box.is_lettered %>#answer(<< box.id|string >>, [<< box.label >>]<% if box.options %>, width: auto<% endif %>)[<% if box.options %>#v(0.2em)<% for option in box.options %>#tick << option.text >> #h(0.5em) <% endfor %><% endif %>] <% endfor %>
 
 ]
 <% endblock %>

@@ -1,1 +1,1 @@
-"""Long runs: work shared among processes, and output that is replaced whole or not at all."""
+"""Whole runs: a build, a grading, an analysis."""

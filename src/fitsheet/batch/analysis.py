@@ -3,8 +3,8 @@
 import hashlib
 from pathlib import Path
 
-from fitsheet.batch.folder import OutputFolder
 from fitsheet.errors import OutputError
+from fitsheet.output.folder import OutputFolder
 from fitsheet.render.sheets import Renderer
 from fitsheet.sheets.document import Sheet
 

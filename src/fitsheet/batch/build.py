@@ -15,16 +15,16 @@ import msgspec
 
 from fitsheet import plugins
 from fitsheet.batch.class_list import ClassList, Seat, class_list
-from fitsheet.batch.folder import OutputFolder
-from fitsheet.batch.workers import run_in_order
-from fitsheet.errors import DataError, OutputError, suggest
+from fitsheet.errors import DataError, OutputError
 from fitsheet.exam.keys import key_of
 from fitsheet.exam.loading import load_exam
 from fitsheet.exam.model import Exam
 from fitsheet.exam.variants import draw_variants
-from fitsheet.formats import WRITERS
+from fitsheet.formats import WRITERS, chosen_formats
 from fitsheet.formats.workbooks import RESPONSES
 from fitsheet.marking.key import Key, Method, Variant, read_key
+from fitsheet.output.folder import OutputFolder
+from fitsheet.output.workers import run_in_order
 from fitsheet.render.job import Job
 from fitsheet.render.sheets import Renderer
 from fitsheet.sheets.paper import Paper
@@ -59,7 +59,7 @@ def build_exam(
 ) -> Build:
     """Write `n` variants, or one for each student of a roster. `progress` is told how many of how many are done."""
     exam = exam if isinstance(exam, Exam) else load_exam(exam)
-    formats = _checked_formats(formats)
+    formats = chosen_formats(formats, WRITERS)
     renderer = Renderer.using(templates, tex)
     path = Path("output", exam.name) if out is None else Path(out)
     with OutputFolder(path) as folder:
@@ -78,15 +78,6 @@ def build_exam(
         current = signature == folder.signature
         notes += folder.commit(signature, keep=lambda _: current, forms={RESPONSES})
     return Build(path, key, notes)
-
-
-def _checked_formats(formats: Sequence[str]) -> tuple[str, ...]:
-    names = formats.split(",") if isinstance(formats, str) else formats
-    chosen = tuple(dict.fromkeys(name.strip().lower() for name in names))
-    for name in chosen:
-        if name not in WRITERS:
-            raise OutputError(f'"{name}" is not a format. {suggest(name, WRITERS)}')
-    return chosen
 
 
 def _writers(formats: Iterable[str]) -> list[ModuleType]:
@@ -130,7 +121,7 @@ def _write_papers(
     key = msgspec.structs.replace(key_of(job.exam), students=seats.students, resits=seats.resits)
     # Loaded before the workers start, so that they inherit them.
     _writers(job.formats)
-    size = min(max(job.count // (4 * (job.jobs or os.cpu_count() or 1)), _SMALLEST_CHUNK), _LARGEST_CHUNK)
+    size = min(max(-(-job.count // (2 * (job.jobs or os.cpu_count() or 1))), _SMALLEST_CHUNK), _LARGEST_CHUNK)
     chunks = [seats.seats[start : start + size] for start in range(0, job.count, size)]
     with closing(run_in_order(_write_chunk, (job, plugins.loaded_files), chunks, job.jobs)) as results:
         for entries, methods in results:

@@ -3,23 +3,21 @@
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import msgspec
 
-from fitsheet.batch.folder import OutputFolder
-from fitsheet.batch.workers import run_in_order
-from fitsheet.errors import OutputError, suggest
+from fitsheet.errors import OutputError
+from fitsheet.formats import chosen_formats
 from fitsheet.locales import load_language
 from fitsheet.marking.gradebook import gradebook_rows, platform_files, problem_rows
 from fitsheet.marking.grading import ClassResult, checked_items, damaged_key, mark_class
 from fitsheet.marking.items import Items
 from fitsheet.marking.key import Key, Variant, read_key
 from fitsheet.marking.scores import StudentResult
+from fitsheet.output.folder import OutputFolder
+from fitsheet.output.workers import run_in_order
 from fitsheet.render.dialects import HTML
-from fitsheet.render.environment import render
-from fitsheet.render.figures import data_url
 from fitsheet.render.sheets import Renderer
 from fitsheet.sheets.feedback import feedback_sheet
 from fitsheet.sheets.posing import label_text
@@ -29,7 +27,6 @@ from fitsheet.tables.roster import file_stem
 from fitsheet.tables.write import write_csv, write_workbook
 
 _SIGNATURE = "results"
-_FORMATS = ("html", "pdf", "none")
 # Fewer sheets than this are not worth another process.
 _CHUNK = {"html": 100, "pdf": 16}
 _Papers = list[tuple[Variant, StudentResult]]
@@ -60,7 +57,8 @@ def grade_class(
     `force` marks answers that look like another exam's.
     """
     key_path = Path(exam, "key.json") if Path(exam).is_dir() else Path(exam)
-    sheets, renderer = _sheet_formats(formats), Renderer.using(templates)
+    sheets = [format for format in chosen_formats(formats, (*_CHUNK, "none")) if format != "none"]
+    renderer = Renderer.using(templates)
     key = read_key(key_path)
     items = checked_items(key)
     _check_wording(key)
@@ -72,20 +70,13 @@ def grade_class(
         if folder.signature not in ("", _SIGNATURE):
             raise OutputError(f"{path} holds an exam, which the results would replace. Choose another --out.")
         result.notes.extend(_write_tables(folder.staging, key, items, result))
-        (folder.staging / "report.html").write_bytes(_report(key, result, renderer).encode())
+        (folder.staging / "report.html").write_bytes(renderer.html(report_sheet(key, result), "report").encode())
         if sheets:
             wording = msgspec.structs.replace(key, variants=[], students=[])
             writer = _FeedbackWriter(wording, renderer, sheets, folder.staging)
             result.notes.extend(_write_feedback(writer, key, result, jobs, progress))
         result.notes.extend(folder.commit(_SIGNATURE))
     return Grading(folder=path, **vars(result))
-
-
-def _sheet_formats(formats: Sequence[str]) -> list[str]:
-    names = (formats if isinstance(formats, str) else ",".join(formats)).lower().replace(",", " ").split()
-    if unknown := [name for name in names if name not in _FORMATS]:
-        raise OutputError(f"{quote(unknown[0])} is not a format of feedback sheets. {suggest(unknown[0], _FORMATS)}")
-    return [format for format in _CHUNK if format in names]
 
 
 def _check_wording(key: Key) -> None:
@@ -106,12 +97,6 @@ def _write_tables(folder: Path, key: Key, items: Items, result: ClassResult) -> 
         write_csv(folder / name, rows)
     write_workbook(folder / "gradebook.xlsx", {"gradebook": gradebook})
     return notes
-
-
-def _report(key: Key, result: ClassResult, renderer: Renderer) -> str:
-    sheet = report_sheet(key, result)
-    image = partial(data_url, mark=sheet.language.mark, templates=renderer.templates)
-    return render("html/report.html", renderer.templates, sheet=sheet, image=image)
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ def build(
 
     loaded = shared.open_exam(exam, questions, seed, language)
     with shared.progress_bar("Building") as progress:
-        built = build_exam(loaded, formats=",".join(formats), progress=progress, **options)
+        built = build_exam(loaded, formats=formats, progress=progress, **options)
     shared.print_notes(built.notes)
     count = len(built.key.variants)
     click.echo(f"Built {count} variant{'s' * (count != 1)} in {built.folder}", err=True)

@@ -9,13 +9,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from fitsheet.locales import language_codes
+
 if TYPE_CHECKING:
     from fitsheet.exam.model import Exam
 
 PATH = click.Path(path_type=Path)
 _QUIET_SECONDS = 0.5
 
-language_option = click.option("--language", metavar="en|el|da", help="The language of sheets and feedback.")
+language_option = click.option(
+    "--language", metavar="|".join(language_codes()), help="The language of sheets and feedback."
+)
 seed_option = click.option("--seed", help="Use this seed in place of the exam file's.")
 jobs_option = click.option(
     "--jobs", "-j", type=click.IntRange(1, 256), help="How many processes work. [default: all cores]"

@@ -130,7 +130,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         raise ExamError(
             f"{path}: this is not valid TOML: {str(error)[:200]}. Text needs straight \"quotes\", or 'single' ones "
-            "if it holds a backslash, and numbers need a decimal point, not a comma."
+            "if it holds a backslash, numbers need a decimal point, and a no-break space is not a space."
         ) from None
 
 

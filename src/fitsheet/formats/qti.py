@@ -1,11 +1,7 @@
 """qti.zip, in QTI 2.1: an item for each variant of an exercise, and a test that draws one of each exercise."""
 
-import html
 from dataclasses import replace
-from xml.etree.ElementTree import tostring
 from zipfile import ZipFile
-
-from latex2mathml.converter import convert_to_element
 
 from fitsheet.formats.online import Attachments, identifier, tasks, variant_name
 from fitsheet.formats.package import Resource, add_file, add_pieces, spool
@@ -16,16 +12,7 @@ from fitsheet.render.job import Job
 from fitsheet.sheets.paper import Paper
 from fitsheet.sheets.wording import paragraphs
 
-
-def _to_mathml(latex: str) -> str:
-    """Through a tree, since the converter's own text is not well-formed XML when a formula holds & or <."""
-    math = convert_to_element(latex)
-    for element in math.iter():
-        element.text = element.text and html.unescape(element.text)
-    return "".join(tostring(child, encoding="unicode") for child in math)
-
-
-_MATHML = replace(HTML, convert=_to_mathml, inline='<math xmlns="http://www.w3.org/1998/Math/MathML">{}</math>')
+_MATHML = replace(HTML, inline='<math xmlns="http://www.w3.org/1998/Math/MathML">{}</math>')
 
 
 def write_paper(job: Job, position: int, paper: Paper) -> None:

@@ -69,5 +69,4 @@ def language_codes() -> list[str]:
 def load_language(code: str) -> Language:
     if code not in language_codes():
         raise ExamError(f'"{code}" is not one of the languages. {suggest(code, language_codes())}')
-    files = [_FOLDER / f"{code}.toml", *_FOLDER.glob(f"pending/*.{code}.toml")]
-    return Language(code, tomllib.loads("\n".join(path.read_text(encoding="utf-8") for path in files)))
+    return Language(code, tomllib.loads((_FOLDER / f"{code}.toml").read_text(encoding="utf-8")))

@@ -22,25 +22,25 @@ class Reading:
 
 
 _LETTER = "a-zß-öø-ɏΐ-ώ"
-_LABEL = re.compile(rf"^(?:[{_LETTER}|][^=≈:]*[=≈:] ?)*(?:[=≈≃≅~]|approx\.?|about|ca\.?|cirka|περίπου)? ?")
+LABEL = re.compile(rf"^(?:[{_LETTER}|][^=≈:]*[=≈:] ?)*(?:[=≈≃≅~]|approx\.?|about|ca\.?|cirka|περίπου)? ?")
 _DIGITS = r"[.,]?[0-9](?:[0-9]|[.,' ](?=[0-9]))*"
-_NUMBER = re.compile(
+NUMBER = re.compile(
     rf"(?:(-)|\+/?-|[+±])? ?[€$£]?({_DIGITS})[.,]?"
     r"(?:(?: ?e ?| ?[x×*·⋅] ?10 ?(?:\^|\*\*) ?)[({]?([+-]?[0-9]{1,3})[)}]?"
     rf"| ?/ ?({_DIGITS}))?"
     r" ?(%|percent|per cent|procent|pct|τοις εκατό)?(.*)"
 )
 _UNIT_WORD = rf"[{_LETTER}°€$£%]+\.?(?:\^-?[1-4]|[23]|-[12])?"
-_UNIT = re.compile(rf" ?[(\[]?(?:/ ?)?{_UNIT_WORD}(?:(?: ?[/·⋅*] ?(?:10+ ?)?| ){_UNIT_WORD}){{0,4}}[)\]]?")
+UNIT = re.compile(rf" ?[(\[]?(?:/ ?)?{_UNIT_WORD}(?:(?: ?[/·⋅*] ?(?:10+ ?)?| ){_UNIT_WORD}){{0,4}}[)\]]?")
 # Words that look like a unit but hedge, change the value, or are what a spreadsheet made of `4/15`.
-_NOT_A_UNIT = re.compile(
+NOT_A_UNIT = re.compile(
     rf"(?:^|[^{_LETTER}])(?:or|to|and|not|eller|til|ή|έως|e|x|pi|π|sqrt|squared|minus|negative|thousand|tusind"
     r"|χιλιάδες|[mb]illion(?:s|er)?|mio|εκατ|εκατομμύρια|jan|feb|mar|apr|ma[yj]|jun|jul|aug|sep|o[ck]t|nov|dec"
     rf"|ιαν|φεβ|μαρ|απρ|μαϊ|ιουν|ιουλ|αυγ|σεπ|οκτ|νοε|δεκ)(?:$|[^{_LETTER}])"
 )
-_DECIMAL = re.compile(r"[0-9]*[.,]?[0-9]+")
-_GROUPED = re.compile(r"([1-9][0-9]{0,2}([.,' ])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2)[.,]([0-9]+))?")
-_MAX_EXPONENT = 300
+DECIMAL = re.compile(r"[0-9]*[.,]?[0-9]+")
+GROUPED = re.compile(r"([1-9][0-9]{0,2}([.,' ])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2)[.,]([0-9]+))?")
+MAX_EXPONENT = 300
 
 
 def read_number(text: str) -> tuple[Reading, ...]:
@@ -51,12 +51,12 @@ def read_number(text: str) -> tuple[Reading, ...]:
     if len(text) > MAX_ANSWER_CHARACTERS:
         return ()
     text = _plain(text)
-    if re.search(r"[<>!] ?=", text) or not (match := _NUMBER.fullmatch(_LABEL.sub("", text))):
+    if re.search(r"[<>!] ?=", text) or not (match := NUMBER.fullmatch(LABEL.sub("", text))):
         return ()
     minus, digits, exponent, divisor, percent, unit = match.groups()
-    if unit and (not _UNIT.fullmatch(unit) or _NOT_A_UNIT.search(unit)):
+    if unit and (not UNIT.fullmatch(unit) or NOT_A_UNIT.search(unit)):
         return ()
-    if abs(int(exponent or 0)) > _MAX_EXPONENT:
+    if abs(int(exponent or 0)) > MAX_EXPONENT:
         return ()
     tops = [float(f"{top}e{exponent}") for top in _spellings(digits)[:1]] if exponent else _values(digits)
     values = [top / bottom for top in tops for bottom in _values(divisor or "1") if bottom]
@@ -74,8 +74,8 @@ def _plain(text: str) -> str:
 
 
 def _spellings(digits: str) -> list[str]:
-    spellings = [digits.replace(",", ".")] if _DECIMAL.fullmatch(digits) else []
-    if grouped := _GROUPED.fullmatch(digits):
+    spellings = [digits.replace(",", ".")] if DECIMAL.fullmatch(digits) else []
+    if grouped := GROUPED.fullmatch(digits):
         spellings.append(re.sub("[^0-9]", "", grouped[1]) + "." + (grouped[3] or "0"))
     return spellings
 

@@ -22,10 +22,10 @@ def lookup_table(box: Box, method: BoxMethod, feedback: Mapping[str, str]) -> di
 
 def reader_settings() -> dict[str, Any]:
     """The very patterns and limits of `read_number`, so that only its few steps are written twice."""
-    whole = {"number": typed._NUMBER, "unit": typed._UNIT, "decimal": typed._DECIMAL, "grouped": typed._GROUPED}
+    whole = {"number": typed.NUMBER, "unit": typed.UNIT, "decimal": typed.DECIMAL, "grouped": typed.GROUPED}
     patterns = {name: f"^(?:{pattern.pattern})$" for name, pattern in whole.items()}
     return {
-        "patterns": {**patterns, "label": typed._LABEL.pattern, "notUnit": typed._NOT_A_UNIT.pattern},
+        "patterns": {**patterns, "label": typed.LABEL.pattern, "notUnit": typed.NOT_A_UNIT.pattern},
         "longest": MAX_ANSWER_CHARACTERS,
-        "largestExponent": typed._MAX_EXPONENT,
+        "largestExponent": typed.MAX_EXPONENT,
     }

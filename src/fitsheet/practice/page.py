@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fitsheet import plugins
-from fitsheet.batch.workers import run_in_order
 from fitsheet.exam.keys import all_feedback, title_of
 from fitsheet.exam.model import Exam, Setup
 from fitsheet.exam.stream import Stream
 from fitsheet.exam.variants import Exercise, draw_exercises, numbered
 from fitsheet.marking.key import Key
+from fitsheet.output.workers import run_in_order
 from fitsheet.practice import progress
 from fitsheet.practice.columns import printed_pairs
 from fitsheet.practice.fresh import practice_exam

@@ -57,7 +57,7 @@ class Progress:
 
     def record(self, question: str, *, right: bool) -> None:
         # Imported late, as the first question does not need it.
-        from fitsheet.batch.folder import write_atomically
+        from fitsheet.output.folder import write_atomically
 
         # Another terminal may have written since.
         self._read()

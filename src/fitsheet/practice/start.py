@@ -60,7 +60,7 @@ def practise_in_terminal(subject: Subject) -> None:
 
 def write_page(subject: Subject) -> Path:
     """Always to the same place, because a browser may keep a file's progress by its path."""
-    from fitsheet.batch.folder import write_atomically
+    from fitsheet.output.folder import write_atomically
     from fitsheet.practice.page import FILE_NAME, build_page
 
     exam = subject.exam or exam_of_topics(subject.topics, subject.language, subject.luck)

@@ -24,7 +24,11 @@ def scatter(canvas: Canvas) -> None:
 
 
 def known_line(canvas: Canvas) -> None:
-    x = np.array(_x_span(canvas, canvas.fact("x0")))
+    x0, slope = canvas.fact("x0"), abs(canvas.fact("beta1"))
+    x = np.array(_x_span(canvas, x0))
+    if slope and not len(canvas.x):
+        # Near x0 only, or the spread of Y would be too small to see.
+        x = np.clip(x, *(x0 + np.array([-8, 8]) * canvas.fact("sigma") / slope))
     canvas.draw(x, canvas.fact("beta0") + canvas.fact("beta1") * x, "dash-dot", "known_line")
     _mark(canvas, canvas.fact("x0"), canvas.fact("response_mean"))
 

@@ -10,6 +10,7 @@ from fitsheet.text import SLOT, Emphasis, Math, Span, Text
 
 # Stands in for a number while a formula is converted, so that each formula is converted once.
 _STAND_IN = "98765432"
+_HELD = "87654321"
 _CONTROL = dict.fromkeys([*range(32), *range(127, 160), 0x2028, 0x2029, 0xFFFE, 0xFFFF], " ")
 
 
@@ -85,7 +86,18 @@ LATEX = Dialect(
 def _to_typst(latex: str) -> str:
     import tylax
 
-    return str(tylax.latex_to_typst(latex, options=tylax.L2TOptions(frac_to_slash=False))).strip()
+    # tylax lets commas, semicolons and words through as Typst syntax, so they wait outside as stand-ins.
+    held: list[str] = []
+
+    def hold(found: re.Match[str]) -> str:
+        held.append(typst_string(found[1]) if found[1] is not None else "\\" + found[0].strip("{}"))
+        return f" {_HELD}{len(held) - 1:03} "
+
+    latex = re.sub(r"\\text\{([^{}]*)\}|\{,\}|(?<!\\)[,;]", hold, latex)
+    converted = str(tylax.latex_to_typst(latex, options=tylax.L2TOptions(frac_to_slash=False))).strip()
+    # A number with a comma becomes a string, which would keep the space after a minus sign.
+    converted = converted.replace(f"- {_STAND_IN}", f"-{_STAND_IN}")
+    return re.sub(rf"{_HELD}(\d{{3}})", lambda found: held[int(found[1])], converted)
 
 
 def typst_string(text: str) -> str:
@@ -103,10 +115,18 @@ TYPST = Dialect(
 
 
 def _to_mathml(latex: str) -> str:
-    from latex2mathml.converter import convert
+    from xml.etree.ElementTree import tostring
 
-    inner = convert(latex).partition(">")[2].removesuffix("</math>")
-    return re.sub("&#x([0-9A-F]+);", lambda found: html.escape(chr(int(found[1], 16))), inner)
+    from latex2mathml.converter import convert_to_element
+
+    # Through a tree, since the converter's own text leaves & and < unescaped.
+    math = convert_to_element(latex)
+    for element in math.iter():
+        element.text = element.text and html.unescape(element.text)
+    inner = "".join(tostring(child, encoding="unicode") for child in math)
+    # The converter takes punctuation for a letter, and a negative number for a subtraction.
+    inner = re.sub("<mi>([:;])</mi>", r"<mo>\1</mo>", inner)
+    return re.sub("(>(?:[(=,;·≠|]|&lt;|&gt;)</mo>)<mo>−", r'\1<mo form="prefix">−', inner)
 
 
 HTML = Dialect(html.escape, _to_mathml, str, "<math>{}</math>", "<em>{}</em>", "<strong>{}</strong>")
@@ -118,7 +138,11 @@ _FOR_GITHUB = {
     "<": r"\lt ",
     ">": r"\gt ",
     "|": r"\vert ",
-    r"\\": r"\cr ",
+    # It also halves the backslashes that end a matrix's row. \binom stacks two rows without any.
+    r"\begin{pmatrix}": r"\binom{",
+    r"\\": "}{",
+    "&": r"\quad",
+    r"\end{pmatrix}": "}",
     r"\operatorname": r"\mathrm",
 }
 _MARKDOWN_SPECIAL = re.compile(r"""[\\`*_{}\[\]<>#$&|~^@"']|^\s*[-+=:]|(?<=\d)[.)](?=\s|$)|(?<=-)-|:(?=\S)""")

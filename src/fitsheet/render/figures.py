@@ -70,7 +70,7 @@ def _legend(plot: Plot, left: float, top: float) -> list[dict[str, object]]:
     entries: list[dict[str, object]] = []
     x, y = left, top
     for label, style in styles.items():
-        width = 34 + _CHARACTER_WIDTH * len(label)
+        width = 38 + _CHARACTER_WIDTH * len(label)
         if label and x + width > WIDTH and x > left:
             x, y = left, y + _LEGEND_LINE
         if label:

@@ -12,7 +12,7 @@ from fitsheet.render.figures import data_url, svg
 from fitsheet.render.pdf import convert_svg, run_tex, typeset
 from fitsheet.sheets.document import Figure, Sheet
 
-Layout = Literal["question", "solution", "document"]
+Layout = Literal["question", "solution", "document", "report"]
 SHEET_FORMATS = ("pdf", "tex", "md", "html")
 
 

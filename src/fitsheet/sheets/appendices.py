@@ -12,6 +12,7 @@ from fitsheet.sheets.document import Block, Cell, Equation, Heading, Paragraph, 
 from fitsheet.sheets.posing import steps_by_part
 from fitsheet.stats.tables import LAST_FULL_ROW, SPARSE_ROWS
 from fitsheet.text import Emphasis, Math
+from fitsheet.working.lines import Line
 from fitsheet.working.numerals import fixed, stated
 from fitsheet.working.operations import OPERATIONS
 from fitsheet.working.terms import Array, branches
@@ -21,21 +22,21 @@ _ROWS = np.array([*range(1, LAST_FULL_ROW), *SPARSE_ROWS], dtype=float)
 _LOOKUPS = {"t_upper", "z_upper", "f_upper", "normal_cdf", "t_tail", "f_tail"}
 
 
+def _is_formula(line: Line) -> bool:
+    looks_up = any(isinstance(branch, tuple) and branch[0] in _LOOKUPS for branch in branches(line.tree))
+    return not (looks_up or line.is_own_symbol)
+
+
 def formula_page(variant: Variant, language: Language) -> list[Block]:
     """The formulas that the paper needs, but for the table look-ups: choosing the tail is the student's job."""
     blocks: list[Block] = [Heading(language.say("sheet.formulas"))]
     printed: set[Math] = set()
     for exercise in variant.exercises:
         for part, nodes in zip(exercise.parts, steps_by_part(exercise), strict=True):
-            lines = [
-                exercise.plan.line(node)
-                for node in nodes[: len(nodes) - len(part.key.boxes) + 1 if part.plan.ask.question.per_point else None]
-            ]
-            formulas = [
-                line.definition(language.mark)
-                for line in lines
-                if not any(isinstance(branch, tuple) and branch[0] in _LOOKUPS for branch in branches(line.tree))
-            ]
+            # The residuals share one formula, and a solution's checks need none.
+            needed = exercise.plan.planner.leading_to(box.method.node for box in part.plan.boxes if box.point <= 1)
+            lines = [exercise.plan.line(node) for node in nodes if node in needed]
+            formulas = [line.definition(language.mark) for line in lines if _is_formula(line)]
             if new := [formula for formula in formulas if formula not in printed]:
                 blocks.append(Paragraph((Emphasis((title_of(part.plan.ask.question, language),), strong=False),)))
                 blocks.append(Equation([Math(formula.latex + r" \qquad", formula.numbers) for formula in new]))

@@ -85,6 +85,15 @@ class AnswerBox:
     label: Text
     options: Sequence[Option] = ()
 
+    @property
+    def is_lettered(self) -> bool:
+        return any(option.letter for option in self.options)
+
+    @property
+    def is_short(self) -> bool:
+        """Whether its options fit on one line."""
+        return sum(_width(option.text) for option in self.options) < 50
+
 
 @dataclass(frozen=True)
 class PosedPart:

@@ -9,6 +9,7 @@ from fitsheet.marking.key import Exercise, Key, Variant
 from fitsheet.marking.scores import BoxResult, StudentResult
 from fitsheet.sheets.document import Block, Cell, Heading, Paragraph, Sheet, Table
 from fitsheet.sheets.marker import value_text
+from fitsheet.sheets.paper import variant_label
 from fitsheet.sheets.posing import label_text
 from fitsheet.text import Emphasis
 from fitsheet.working.numerals import stated
@@ -28,13 +29,12 @@ def feedback_sheet(key: Key, variant: Variant, student: StudentResult) -> Sheet:
     score = (
         Emphasis((language.say("sheet.total", points=_out_of(student.points, student.max_points, language)),), True),
     )
-    resit = key.resits.get(variant.id)
     return Sheet(
         language=language,
         title=key.title,
         subtitle=language.say("feedback.title"),
         paper=key.paper,
-        variant=f"{variant.id} (R{resit})" if resit else variant.id,
+        variant=variant_label(variant.id, key.resits.get(variant.id, 0)),
         student_name=student.name,
         student_id=student.id,
         blocks=[Paragraph(score), *blocks],

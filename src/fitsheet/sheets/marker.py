@@ -7,7 +7,6 @@ from fitsheet.exam.variants import Variant
 from fitsheet.locales import Language
 from fitsheet.marking.key import Box
 from fitsheet.sheets.document import Block, Cell, Paragraph, Table
-from fitsheet.sheets.posing import label_text
 from fitsheet.text import Emphasis, Span, Text
 from fitsheet.working.numerals import rounded, stated
 
@@ -19,20 +18,18 @@ def value_text(value: float | str, digits: int, language: Language) -> Text:
     return (rounded(value, digits).span(language.mark),)
 
 
-def accepted_text(box: Box, language: Language) -> Text:
-    if not box.accept:
-        return ()
+def _accepted_text(box: Box, language: Language) -> Text:
     low, high = (stated(float(f"{bound:.12g}")) for bound in box.accept[0])
     text = language.text("marker.range", low=low, high=high)
-    return (*text, f" ({language.say('marker.either_sign')})") if len(box.accept) > 1 else text
+    return ("± ", *text) if len(box.accept) > 1 else text
 
 
 def marker_blocks(exam: Exam, variant: Variant, feedback: Mapping[str, str]) -> list[Block]:
     """Each mistake is numbered where it lands, and explained once under the table."""
     language = exam.language
     numbers: dict[str, int] = {}
-    heading = ("marker.box", "", "sheet.answer", "marker.accepted", "marker.points", "marker.mistakes")
-    rows: list[list[Cell]] = [[key and language.say(key) for key in heading]]
+    heading = ("marker.box", "sheet.answer", "marker.accepted", "marker.points", "marker.mistakes")
+    rows: list[list[Cell]] = [[language.say(key) for key in heading]]
     for exercise in variant.exercises:
         digits = exercise.key.decimals
         for box in (box for part in exercise.key.parts for box in part.boxes):
@@ -41,11 +38,11 @@ def marker_blocks(exam: Exam, variant: Variant, feedback: Mapping[str, str]) -> 
                 number = numbers.setdefault(mistake.id, len(numbers) + 1)
                 seen += [*value_text(mistake.value, digits - 1, language), f"\u00a0[{number}]  "]
             answer = (Emphasis(value_text(box.value, digits, language), strong=True),)
-            label = label_text(exercise.plan.boxes[box.slot].method.label, language.mark)
-            points = stated(round(box.points, 2)).plain(language.mark)
-            rows.append([box.id.partition(".")[0], label, answer, accepted_text(box, language), points, tuple(seen)])
+            # An answer in words takes the place of the range, which keeps the columns narrow.
+            right: list[Cell] = [answer, _accepted_text(box, language)] if box.accept else ["", answer]
+            rows.append([box.id, *right, stated(round(box.points, 2)).plain(language.mark), tuple(seen)])
     legend = [
         span for id, number in numbers.items() for span in (Emphasis((f"[{number}]",), True), f"\u00a0{feedback[id]} ")
     ]
     rule = language.text("marker.follow_through", percent=100 * exam.marking.follow_through)
-    return [Table(rows, "llrlrw"), Paragraph(tuple(legend)), Paragraph(rule)]
+    return [Table(rows, "lrlrw"), Paragraph(tuple(legend)), Paragraph(rule)]

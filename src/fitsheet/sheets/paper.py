@@ -28,6 +28,10 @@ def rule_text(exam: Exam, decimals: int | None = None) -> Text:
     return language.text("sheet.rule", decimals=decimals or marking.decimals or USUAL_DECIMALS)
 
 
+def variant_label(id: str, resit: int) -> str:
+    return f"{id} (R{resit})" if resit else id
+
+
 def without_repeated_table(posed: PosedExercise, worked: WorkedExercise) -> PosedExercise:
     """The table of sums holds the observations too."""
     if not any(isinstance(block, Table) for block in worked.sums):
@@ -83,7 +87,7 @@ class Paper:
             course=exam.course,
             date=exam.date,
             paper=exam.paper,
-            variant=f"{self.variant.id} (R{self.resit})" if self.resit else self.variant.id,
+            variant=variant_label(self.variant.id, self.resit),
             student_name=self.student.name if self.student else "",
             student_id=self.student.id if self.student else "",
         )

@@ -52,11 +52,11 @@ def _answers(words: PartWording, part: Part) -> list[Text]:
     answers: list[Text] = []
     for plan, box in zip(box_plans(words.wording.exercise, part), part.key.boxes, strict=True):
         shown = answer_box(words, plan, box)
+        # A label may be a question, and the Greek question mark is a semicolon.
+        label = (*shown.label, "\u00a0" if plan.method.label.endswith(("?", ";")) else ":\u00a0")
         if isinstance(box.value, str):
             right = next(option for option in shown.options if option.value == box.value)
-            answers.append((*shown.label, ":\u00a0", *([f"({right.letter}) "] if right.letter else []), *right.text))
+            answers.append((*label, *([f"({right.letter}) "] if right.letter else []), *right.text))
         else:
-            answers.append(
-                (*shown.label, ":\u00a0", rounded(box.value, words.wording.digits).span(words.language.mark))
-            )
+            answers.append((*label, rounded(box.value, words.wording.digits).span(words.language.mark)))
     return answers

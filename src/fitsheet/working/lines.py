@@ -95,7 +95,14 @@ class Line:
         _latex(tree, numeric)
         return cls(node, tree, symbols[node], Math(formula, tuple(constants)), names_in(tree), tuple(slots))
 
+    @property
+    def is_own_symbol(self) -> bool:
+        """Whether the formula only repeats the symbol, as for s² from s."""
+        return re.sub("[{}]", "", self.formula.latex) == re.sub("[{}]", "", self.symbol)
+
     def definition(self, mark: str) -> Math:
+        if self.is_own_symbol:
+            return Math(self.symbol)
         numbers = tuple(number.replace(".", mark) for number in self.formula.numbers)
         return Math(f"{self.symbol} = {self.formula.latex}", numbers)
 

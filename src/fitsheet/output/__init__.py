@@ -1,0 +1,1 @@
+"""All-or-nothing output folders, and worker processes."""
