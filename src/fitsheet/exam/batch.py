@@ -197,7 +197,7 @@ class Batch:
         nodes = [node for node in worked if planner.quantities[node].name in names]
         with np.errstate(all="ignore"):
             return [
-                (self.assessor.strict[node][1] - self.assessor.strict[node][0]) / 2 / self.assessor.value(node)
+                (self.assessor.strict[node][1] - self.assessor.strict[node][0]) / 2 / abs(self.assessor.value(node))
                 for node in nodes
             ]
 

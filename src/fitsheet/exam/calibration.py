@@ -16,7 +16,7 @@ _TRIALS = 96
 # A rule is fine enough when it keeps this share of the draws that the finest rule would,
 _ENOUGH_KEPT = 0.7
 # and when it moves these differences of large numbers by no more than this share in a typical draw.
-_CANCELLING = ("s_xx", "s_yy", "sse", "conditional_variance", "lambda2")
+_CANCELLING = ("s_xx", "s_yy", "sse", "conditional_variance", "lambda2", "major_slope", "minor_slope")
 _WIDEST = 0.03
 _LEAST_EVIDENCE = 8
 

@@ -1,15 +1,16 @@
 """Follow-through: where each box can land when it is worked from a student's own earlier answers."""
 
-from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from fitsheet.working.evaluation import Ranges, Steps, Values, upstream
 from fitsheet.working.rounding import Interval, Rounding
-from fitsheet.working.terms import Array, Tree
+from fitsheet.working.terms import Array, Tree, names_in
 
-_MOST_CANDIDATES = 12
+_MOST_CANDIDATES = 24
+_MOST_MIXED_INPUTS = 4
 
 
 def as_tree(stored: Any) -> Tree:
@@ -54,13 +55,39 @@ class OwnRanges(Ranges):
     def unite(self, routes: list[Interval]) -> Interval:
         return _merged(np.concatenate([low for low, _ in routes]), np.concatenate([high for _, high in routes]))
 
-    def combine(self, operation: Callable[..., Interval], arguments: list[Interval]) -> Interval:
-        if len(arguments) == 2 and len(arguments[0][0]) > 1 and len(arguments[1][0]) > 1:
-            (a_low, a_high), second = arguments
-            low, high = operation(self.rounding, (a_low[:, None], a_high[:, None]), second)
-            return _merged(low.reshape(-1, self.size), high.reshape(-1, self.size))
-        low, high = operation(self.rounding, *arguments)
-        return (low, high) if low.ndim == 2 else (np.full((1, self.size), low), np.full((1, self.size), high))
+    def by_route(self, route: Tree, *, is_main: bool) -> Interval:
+        """Work the route for each choice of one candidate an input.
+
+        Two inputs with several candidates mostly share a cause, and their mixtures are nobody's result. So another
+        route than the solution's counts only for students with at most one such input.
+        """
+        inputs = {name: self[name] for name in names_in(route)}
+        picks = _picks([len(low) for low, _ in inputs.values()], mixed=is_main)
+        chosen = Ranges(self.exact, self.rounding)
+        for (name, bounds), rows in zip(inputs.items(), picks.T, strict=True):
+            chosen[name] = _candidates(bounds, rows)
+        low, high = (np.broadcast_to(bound, (len(picks), self.size)) for bound in chosen.of(route))
+        uncertain = [np.isfinite(bounds[0][1]) for bounds in inputs.values() if len(bounds[0]) > 1]
+        if not is_main and len(uncertain) > 1:
+            low = np.where(np.sum(uncertain, axis=0) > 1, np.nan, low)
+        return low, high
+
+
+def _picks(counts: list[int], *, mixed: bool) -> Array:
+    """A row for each calculation, with the candidate that it takes of each input."""
+    if mixed and len(counts) <= _MOST_MIXED_INPUTS:
+        return np.array(list(product(*map(range, counts))), int)
+    # Terms that are worked alike, such as the residuals in their sum, have their candidates in the same order.
+    return np.asarray(np.minimum.outer(np.arange(max(counts, default=1)), np.array(counts, int) - 1))
+
+
+def _candidates(bounds: Interval, rows: Array) -> Interval:
+    """These rows. A student who has fewer candidates takes their first."""
+    low, high = bounds
+    if len(low) == 1:
+        return bounds
+    missing = np.isnan(low[rows])
+    return np.where(missing, low[0], low[rows]), np.where(missing, high[0], high[rows])
 
 
 def _merged(low: Array, high: Array) -> Interval:

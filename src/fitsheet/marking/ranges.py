@@ -6,14 +6,17 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from fitsheet.marking.key import BoxMethod, Marking
-from fitsheet.working.evaluation import Ranges, Values
+from fitsheet.working.evaluation import Ranges, SolutionRanges, Values
 from fitsheet.working.numerals import all_places
-from fitsheet.working.rounding import CoarseRounding, Interval, Rounding
+from fitsheet.working.rounding import CoarseRounding, Interval, Rounding, hull
 from fitsheet.working.terms import Array, Tree
 
 # One decimal too few is forgiven while it moves an answer by no more than this share, or this many rule errors.
 FORGIVEN_SHARE = 0.08
 _FORGIVEN_ERRORS = 50
+_SPARE_SHARE = 0.005
+# The range over all routes takes every rounding at its worst, and few students come near its ends.
+_FAR = 5
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,22 @@ class BoxRange:
     accept: Interval
     landings: list[Landing] = field(default_factory=list)
 
+    def clearance(self, landing: Landing) -> Array:
+        """How far off a mistake lands: above 1 outside the accepted range, and 0 where the rule can give it too."""
+        low, high = landing.range
+        above = (low - self.value) / np.abs(self.accept[1] - self.value)
+        below = (self.value - high) / np.abs(self.value - self.accept[0])
+        return np.where(low > self.strict[1], above, np.where(high < self.strict[0], below, 0))
+
+    def stop_short(self, landing: Landing, rows: Array) -> None:
+        """In these rows, end the accepted range just before the mistake."""
+        (low, high), (least, most) = landing.range, self.strict
+        end, start = _to_grid((0.9 * low + 0.1 * most, 0.9 * high + 0.1 * least), self.decimals)
+        self.accept = (
+            np.where(rows & (high < least), np.minimum(start, least), self.accept[0]),
+            np.where(rows & (low > most), np.maximum(end, most), self.accept[1]),
+        )
+
 
 @dataclass
 class PartRanges:
@@ -58,6 +77,7 @@ class Assessor:
         self.values, self.size, self.marking, self.decimals = values, size, marking, decimals
         self.strict = Ranges(values, Rounding(decimals))
         self.coarse = Ranges(values, CoarseRounding(decimals))
+        self.coarse_solution = SolutionRanges(values, CoarseRounding(decimals))
 
     def value(self, node: str) -> Array:
         return np.broadcast_to(self.values[node], self.size)
@@ -67,12 +87,14 @@ class Assessor:
         return np.minimum(low, value), np.maximum(high, value)
 
     def could_flip(self, box: BoxMethod, *, coarsely: bool = False) -> Array:
-        low, high = self._around(self.coarse if coarsely else self.strict, box.target)
+        low, high = self._around(self.coarse_solution if coarsely else self.strict, box.target)
         return np.asarray(low != high)
 
     def docks_coarse(self, box: BoxMethod, ranges: BoxRange) -> Array:
-        """Where one decimal too few can land outside the accepted range."""
-        low, high = _outwards(self._around(self.coarse, box.target), ranges.decimals, box)
+        """Where one decimal too few can land outside `accept` by the solution's route, or far outside by another."""
+        far = [ranges.value + (bound - ranges.value) / _FAR for bound in self._around(self.coarse, box.target)]
+        reach = hull(self._around(self.coarse_solution, box.target), (far[0], far[1]))
+        low, high = _outwards(reach, ranges.decimals, box)
         return ~((low >= ranges.accept[0]) & (high <= ranges.accept[1]))
 
     def part(self, boxes: dict[int, BoxMethod], detours: Sequence[Detour]) -> PartRanges:
@@ -95,9 +117,10 @@ class Assessor:
         coarse_low, coarse_high = self._around(self.coarse, box.target)
         below, above = value - low, high - value
         cap = np.maximum(FORGIVEN_SHARE * np.abs(value), _FORGIVEN_ERRORS * np.maximum(below, above))
-        spare = np.minimum(2 * np.minimum(below, above), 0.005 * np.abs(value))
-        wide_low = np.where(value - coarse_low <= cap, np.minimum(coarse_low, low), low - spare)
-        wide_high = np.where(coarse_high - value <= cap, np.maximum(coarse_high, high), high + spare)
+        # For routes with more roundings than any that the steps know. A table value has no other routes.
+        spare = 0 if box.either_sign else np.minimum(np.maximum(below, above), _SPARE_SHARE * np.abs(value))
+        wide_low = np.minimum(low - spare, np.where(value - coarse_low <= cap, coarse_low, value))
+        wide_high = np.maximum(high + spare, np.where(coarse_high - value <= cap, coarse_high, value))
         return BoxRange(
             value, decimals, _outwards((low, high), decimals, box), _outwards((wide_low, wide_high), decimals, box)
         )
@@ -105,40 +128,27 @@ class Assessor:
     def _keep_out(self, part: PartRanges, detour: Detour) -> None:
         """Narrow one box where need be, so that the mistake falls outside the accepted range of at least one."""
         applies = np.broadcast_to(self.values.of(detour.when) > 0, self.size)
-        landed = []
-        for index, node in detour.ends.items():
+        for node in detour.ends.values():
+            applies = applies & np.isfinite(self.value(node))
+        boxes = [part.boxes[index] for index in detour.ends]
+        for box, node in zip(boxes, detour.ends.values(), strict=True):
             value, (low, high) = self.value(node), self.strict[node]
-            applies = applies & np.isfinite(value)
-            landed.append(
-                (part.boxes[index], Landing(detour.id, value, (np.fmin(low, value), np.fmax(high, value)), applies))
-            )
-        caught = ~applies
-        for box, landing in landed:
-            landing.applies = applies
-            box.landings.append(landing)
-            caught = caught | (landing.range[0] > box.accept[1]) | (landing.range[1] < box.accept[0])
-        for box, landing in landed:
-            (low, high), (strict_low, strict_high) = landing.range, box.strict
-            above, below = ~caught & (low > strict_high), ~caught & (high < strict_low)
-            inner_low, inner_high = _to_grid(
-                (0.9 * low + 0.1 * strict_high, 0.9 * high + 0.1 * strict_low), box.decimals
-            )
-            box.accept = (
-                np.where(below, np.minimum(inner_high, strict_low), box.accept[0]),
-                np.where(above, np.maximum(inner_low, strict_high), box.accept[1]),
-            )
-            caught = caught | above | below
-        part.applies[detour.id], part.passes[detour.id] = applies, ~caught
+            box.landings.append(Landing(detour.id, value, (np.fmin(low, value), np.fmax(high, value)), applies))
+        clearances = np.array([box.clearance(box.landings[-1]) for box in boxes])
+        best, clearest = clearances.max(axis=0), clearances.argmax(axis=0)
+        for position, box in enumerate(boxes):
+            box.stop_short(box.landings[-1], applies & (clearest == position) & (best > 0) & (best <= 1))
+        part.applies[detour.id], part.passes[detour.id] = applies, applies & (best == 0)
 
     def telltale(self, box: BoxRange, landing: Landing) -> Interval:
         """The answers that are put down to a mistake: where it lands, with room for coarser rounding."""
         with np.errstate(all="ignore"):
             size = np.abs(landing.value)
-            room = np.minimum((box.accept[1] - box.accept[0]) / 2, 0.01 * size) + np.minimum(
-                5 * 10.0**-self.decimals, 0.05 * size
-            )
+            usual = np.maximum((box.accept[1] - box.accept[0]) / 2, 0.01 * np.abs(landing.value - box.value))
+            room = np.minimum(usual, 0.01 * size) + np.minimum(5 * 10.0**-self.decimals, 0.05 * size)
             low, high = landing.range
-            return _to_grid((low - room, high + room), all_places(landing.value, self.decimals))
+            low, high = _to_grid((low - room, high + room), all_places(landing.value, self.decimals))
+        return np.where(np.isfinite(low), low, np.nan), np.where(np.isfinite(high), high, np.nan)
 
 
 def _domain(box: BoxMethod) -> tuple[float, float]:

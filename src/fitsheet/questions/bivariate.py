@@ -1,6 +1,5 @@
 """Questions on the bivariate normal, from given parameters or from a sample's moments."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -135,22 +134,18 @@ _ask(
 _ask(
     id="conditional",
     boxes={"mean": "conditional_mean", "variance": "conditional_variance"},
-    mistakes=[
-        replace(mistake, when=_correlated)
-        for mistake in (
-            Mistake(
-                "ratio-inverted",
-                {
-                    "conditional_mean": lambda mean_v, r, sd_u, sd_v, u0, mean_u: (
-                        mean_v + r * sd_u / sd_v * (u0 - mean_u)
-                    )
-                },
-            ),
-            Mistake("not-centred", {"conditional_mean": lambda mean_v, slope_vu, u0: mean_v + slope_vu * u0}),
-            Mistake("r-not-squared", {"conditional_variance": lambda var_v, r: var_v * (1 - r)}),
-            Mistake("marginal-for-conditional", {"conditional_variance": lambda var_v: var_v}),
-        )
-    ],
+    mistakes=(
+        Mistake(
+            "ratio-inverted",
+            {"conditional_mean": lambda mean_v, r, sd_u, sd_v, u0, mean_u: mean_v + r * sd_u / sd_v * (u0 - mean_u)},
+            when=lambda cov, sd_u, sd_v: abs(cov * (sd_u - sd_v)),
+        ),
+        Mistake(
+            "not-centred", {"conditional_mean": lambda mean_v, slope_vu, u0: mean_v + slope_vu * u0}, when=_correlated
+        ),
+        Mistake("r-not-squared", {"conditional_variance": lambda var_v, r: var_v * (1 - r)}, when=_correlated),
+        Mistake("marginal-for-conditional", {"conditional_variance": lambda var_v: var_v}, when=_correlated),
+    ),
     figure=(layers.ellipses, layers.conditional_line),
     **_AT_X0_OR_Y0,
 )

@@ -41,8 +41,8 @@ def marker_blocks(exam: Exam, variant: Variant, feedback: Mapping[str, str]) -> 
             # An answer in words takes the place of the range, which keeps the columns narrow.
             right: list[Cell] = [answer, _accepted_text(box, language)] if box.accept else ["", answer]
             rows.append([box.id, *right, stated(round(box.points, 2)).plain(language.mark), tuple(seen)])
-    legend = [
-        span for id, number in numbers.items() for span in (Emphasis((f"[{number}]",), True), f"\u00a0{feedback[id]} ")
-    ]
+    # The first sentence says what was done, and the rest is advice for the student.
+    deeds = {number: feedback[id].partition(". ")[0].rstrip(".") for id, number in numbers.items()}
+    legend = [span for number, deed in deeds.items() for span in (Emphasis((f"[{number}]",), True), f"\u00a0{deed}. ")]
     rule = language.text("marker.follow_through", percent=100 * exam.marking.follow_through)
     return [Table(rows, "lrlrw"), Paragraph(tuple(legend)), Paragraph(rule)]

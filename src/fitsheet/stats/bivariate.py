@@ -229,8 +229,16 @@ def minor_slope(var_y: Term, var_x: Term, eigenvalue_gap: Term, cov: Term) -> Te
     return (var_y - var_x - eigenvalue_gap) / (2 * cov)
 
 
-major_slope.route(lambda lambda1, var_x, cov: (lambda1 - var_x) / cov, lambda a1, a2: a2 / a1)
-minor_slope.route(lambda lambda2, var_x, cov: (lambda2 - var_x) / cov, lambda major_slope: -1 / major_slope)
+major_slope.route(
+    lambda lambda1, var_x, cov: (lambda1 - var_x) / cov,
+    lambda lambda1, var_y, cov: cov / (lambda1 - var_y),
+    lambda a1, a2: a2 / a1,
+)
+minor_slope.route(
+    lambda lambda2, var_x, cov: (lambda2 - var_x) / cov,
+    lambda lambda2, var_y, cov: cov / (lambda2 - var_y),
+    lambda major_slope: -1 / major_slope,
+)
 
 
 @step("a_1", PROPORTION)

@@ -12,6 +12,7 @@ def r(s_xy: Term, s_xx: Term, s_yy: Term) -> Term:
 
 r.route(
     lambda cov, sd_x, sd_y: cov / (sd_x * sd_y),
+    lambda cov, var_x, var_y: cov / sqrt(var_x * var_y),
     lambda s_xy, s_xx, sst: s_xy / (sqrt(s_xx) * sqrt(sst)),
     lambda b1, r_squared: sign(b1) * sqrt(r_squared),
     lambda b1, s_xx, sst: b1 * sqrt(s_xx) / sqrt(sst),

@@ -106,6 +106,7 @@ def _from_totals(s_yy: Term, s_xy: Term, sum_y: Term, mean_x: Term, mean_y: Term
 
 sse.route(
     lambda s_squared, n: (n - 2) * s_squared,
+    lambda sst, b1, s_xy: sst - b1 * s_xy,
     lambda r_squared, sst: (1 - r_squared) * sst,
     lambda r, sst: (1 - r**2) * sst,
     lambda squared_residuals: squared_residuals,

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from fitsheet.working.operations import OPERATIONS, Operation, corners
-from fitsheet.working.rounding import Interval, Rounding, with_rounded
+from fitsheet.working.rounding import BINARY_NOISE, Interval, Rounding, hull, with_rounded
 from fitsheet.working.terms import Array, Term, apply
 
 # Every printed table has all the rows to 30, and then at least these.
@@ -46,33 +46,32 @@ def _neighbours(df: Array) -> Interval:
     return np.where(skipped, above, df), np.where(skipped, below, df)
 
 
-def _as_printed(rounding: Rounding, interval: Interval, decimals: int) -> Interval:
-    low, high = with_rounded(interval, decimals)
-    kept_low, kept_high = with_rounded(interval, rounding.decimals)
-    return np.minimum(low, kept_low), np.maximum(high, kept_high)
+def _as_printed(rounding: Rounding, interval: Interval) -> Interval:
+    """From a table with three or four decimals, or from a calculator."""
+    return hull(with_rounded(interval, 3, 4), rounding.after_operation(interval))
 
 
 def _t_range(rounding: Rounding, area: Interval, df: Interval) -> Interval:
     low, high = (t_quantile(area[0], row) for row in _neighbours(df[0]))
-    return with_rounded(_as_printed(rounding, (low, high), 3), 3 - rounding.table_shortfall)
+    return with_rounded(_as_printed(rounding, (low, high)), 3 - rounding.table_shortfall)
 
 
 def _z_range(rounding: Rounding, area: Interval) -> Interval:
     # Read backwards from a table of Φ, 1.645 may come out as either of 1.64 and 1.65.
     z = z_quantile(area[0])
-    low, high = _as_printed(rounding, (z, z), 3)
-    return np.minimum(low, np.round(z - 0.002, 2)), np.maximum(high, np.round(z + 0.002, 2))
+    return hull(_as_printed(rounding, (z, z)), (np.round(z - 0.002, 2), np.round(z + 0.002, 2)))
 
 
 def _f_range(rounding: Rounding, area: Interval, top: Interval, bottom: Interval) -> Interval:
     low, high = (_f_quantile(area[0], top[0], row) for row in _neighbours(bottom[0]))
-    return with_rounded(_as_printed(rounding, (low, high), 3), 2)
+    return with_rounded(_as_printed(rounding, (low, high)), 2)
 
 
 def _probability(function: Callable[..., Any], latex: str, exact: tuple[int, ...] = ()) -> Operation:
     def bounds(rounding: Rounding, point: Interval, *rows: Interval) -> Interval:
-        area = corners(lambda at: function(at, *(row[0] for row in rows)), point)
-        return with_rounded(rounding.after_operation(area), 4)
+        low, high = rounding.after_operation(corners(lambda at: function(at, *(row[0] for row in rows)), point))
+        # A far tail that is worked as 1 minus the rest keeps only the digits that the rest had.
+        return with_rounded((low, high + BINARY_NOISE), 4)
 
     return Operation(function, latex, bounds=bounds, exact=exact)
 

@@ -1,6 +1,6 @@
 """Works the steps, for many variants at once: exactly, and as intervals that hold every rounded calculation."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 from typing import Any, TypeAlias
 
@@ -71,14 +71,20 @@ class Ranges(dict[str, Interval]):
 
     def worked(self, node: str) -> Interval:
         routes = []
-        for route in self.exact.steps[node]:
-            low, high = self.of(route)
+        for rank, route in enumerate(self.routes(node)):
+            low, high = self.by_route(route, is_main=rank == 0)
             if node in self.exact.measured:
                 # The hand formulas cancel badly in binary, so only their spread about the measured value counts.
                 shift = self.exact[node] - self.exact.of(route)
                 low, high = low + shift, high + shift
             routes.append((low, high))
         return self.rounding.after_step(self.unite(routes))
+
+    def routes(self, node: str) -> Sequence[Tree]:
+        return self.exact.steps[node]
+
+    def by_route(self, route: Tree, *, is_main: bool) -> Interval:
+        return self.of(route)
 
     def unite(self, routes: list[Interval]) -> Interval:
         # fmin and fmax pass over a route that cannot be worked on these numbers.
@@ -94,7 +100,11 @@ class Ranges(dict[str, Interval]):
             self.exactly(argument) if index in operation.exact else self.of(argument)
             for index, argument in enumerate(tree[1:])
         ]
-        return self.combine(operation.range, arguments)
+        return operation.range(self.rounding, *arguments)
 
-    def combine(self, operation: Callable[..., Interval], arguments: list[Interval]) -> Interval:
-        return operation(self.rounding, *arguments)
+
+class SolutionRanges(Ranges):
+    """The same by the solution's route alone."""
+
+    def routes(self, node: str) -> Sequence[Tree]:
+        return self.exact.steps[node][:1]

@@ -107,7 +107,7 @@ OPERATIONS: dict[str, Operation] = {
     "sign": Operation(np.sign, r"\operatorname{sgn}\left(#1\right)", bounds=lambda _, a: corners(np.sign, a)),
     "pi": Operation(lambda: np.pi, r"\pi", bounds=lambda r: r.after_operation((np.array(np.pi), np.array(np.pi)))),
     "positive": Operation(lambda a: np.heaviside(a, 0), bounds=lambda _, a: corners(lambda b: np.heaviside(b, 0), a)),
-    "tabled": Operation(lambda a: a, "#1", bounds=lambda _, a: with_rounded(a, 2)),
+    "tabled": Operation(lambda a: a, "#1", bounds=lambda _, a: with_rounded(a, 2, 3)),
     "error": Operation(np.zeros_like, bounds=_error),
     "slack": Operation(np.zeros_like, bounds=_slack),
 }
@@ -122,7 +122,7 @@ def _function(name: str) -> Callable[[Term | float], Term]:
 sqrt, exp, ln, log10, tanh, sign = map(_function, ("sqrt", "exp", "ln", "log10", "tanh", "sign"))
 # 1 where its argument is above 0, else 0: the answer to a yes-or-no question.
 positive = _function("positive")
-# Its argument, which a printed table holds to two decimals.
+# Its argument, which a printed table holds to two or three decimals.
 tabled = _function("tabled")
 # Zero, give or take the rounding of its argument: what a long hand calculation adds to its short equivalent.
 error = _function("error")

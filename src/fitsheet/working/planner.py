@@ -1,6 +1,6 @@
 """Chains steps from what is given to what is asked. A node is one quantity with its inputs settled."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
 
@@ -31,6 +31,13 @@ class Planner:
         if routes:
             self.steps[node] = routes
         return node
+
+    def aside(self, name: str, routes: list[Tree]) -> str:
+        """A step that only other routes than the solution's pass through."""
+        if (key := (name, ("aside", *routes))) not in self.nodes:
+            self.nodes[key] = f"{name}~{len(self.steps)}"
+            self.steps[self.nodes[key]] = routes
+        return self.nodes[key]
 
     def leading_to(self, nodes: Iterable[str]) -> list[str]:
         """The steps that a solution works to reach `nodes`, each after those that it uses."""
@@ -114,17 +121,17 @@ class Scope:
             raise UnreachableError(name)
         return self._main_routes[name]
 
-    def express(self, name: str, avoiding: str = "") -> Tree:
+    def express(self, name: str, avoiding: Collection[str] = ()) -> Tree:
         """A quantity's node or, if it has none, its formula in terms of the nodes that exist."""
         name = self.meaning(name)
         if name in self.givens:
             return self.givens[name]
-        if name == avoiding:
+        if name in avoiding:
             raise UnreachableError(name)
         tree = self.expressed(self._main(name), avoiding)
         return self.planner.nodes.get((name, tree), tree)
 
-    def expressed(self, tree: Tree, avoiding: str = "") -> Tree:
+    def expressed(self, tree: Tree, avoiding: Collection[str] = ()) -> Tree:
         return substitute(tree, lambda name: self.express(name, avoiding))
 
     def node(self, name: str) -> str:
@@ -134,7 +141,8 @@ class Scope:
             return self.givens[name]
         tree = substitute(self._main(name), self._input)
         if (name, tree) not in self.planner.nodes:
-            routes = list(dict.fromkeys([tree, *self._open_routes(name, avoiding=name)]))
+            others = _open_routes(name, lambda used: self._by_any_route(used, avoiding=name))
+            routes = list(dict.fromkeys([tree, *others]))
             self.planner.nodes[name, tree] = self.planner.add(name, routes, self.symbol(name))
         return self.planner.nodes[name, tree]
 
@@ -144,12 +152,13 @@ class Scope:
             return substitute(self._main(name), self._input)
         return self.node(name)
 
-    def _open_routes(self, name: str, avoiding: str = "") -> list[Tree]:
-        routes = []
-        for route in BOOK[name].routes:
-            with suppress(UnreachableError):
-                routes.append(self.expressed(route, avoiding))
-        return routes
+    def _by_any_route(self, name: str, avoiding: str) -> Tree:
+        """Like `express`, but a quantity that has no node may be worked by any of its routes."""
+        name = self.meaning(name)
+        if isinstance(main := self.express(name, (avoiding,)), str) or BOOK[name].inline:
+            return main
+        routes = [main, *_open_routes(name, lambda used: self.express(used, (avoiding, name)))]
+        return self.planner.aside(name, list(dict.fromkeys(routes)))
 
     def revisit(self, name: str, answers: Collection[str]) -> str:
         """The node, or one that adds the routes to it from `answers` that were worked out after it."""
@@ -158,8 +167,16 @@ class Scope:
             return node
         order = list(self.planner.steps)
         later = set(order[order.index(node) + 1 :]).intersection(answers)
-        routes = [route for route in self._open_routes(self.meaning(name)) if later.intersection(names_in(route))]
+        routes = [route for route in _open_routes(self.meaning(name), self.express) if later & set(names_in(route))]
         return self.planner.add(self.meaning(name), [node, *routes], "") if routes else node
+
+
+def _open_routes(name: str, express: Callable[[str], Tree]) -> list[Tree]:
+    routes = []
+    for route in BOOK[name].routes:
+        with suppress(UnreachableError):
+            routes.append(substitute(route, express))
+    return routes
 
 
 def _has_error_term(tree: Tree) -> bool:

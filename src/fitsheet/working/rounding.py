@@ -1,6 +1,7 @@
 """Where rounding can move a number, as a closed interval."""
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import TypeAlias
 
 import numpy as np
@@ -9,6 +10,8 @@ from fitsheet.working.terms import Array
 
 Interval: TypeAlias = tuple[Array, Array]
 _DECADES = 10.0 ** np.arange(-24, 1)
+# The share by which a few float operations can miss a decimal result.
+BINARY_NOISE = 1e-14
 
 
 def _with_multiples(interval: Interval, low_unit: Array | float, high_unit: Array | float) -> Interval:
@@ -20,9 +23,13 @@ def _with_multiples(interval: Interval, low_unit: Array | float, high_unit: Arra
     )
 
 
-def with_rounded(interval: Interval, decimals: int) -> Interval:
-    """The interval and all that it can round to."""
-    return _with_multiples(interval, 10.0**-decimals, 10.0**-decimals)
+def hull(first: Interval, second: Interval) -> Interval:
+    return np.minimum(first[0], second[0]), np.maximum(first[1], second[1])
+
+
+def with_rounded(interval: Interval, *decimals: int) -> Interval:
+    """The interval and all that it can round to, at any of these numbers of decimals."""
+    return reduce(hull, (_with_multiples(interval, 10.0**-places, 10.0**-places) for places in decimals))
 
 
 def _with_rounded_above(interval: Interval, decimals: int, floor: float) -> Interval:
@@ -46,7 +53,7 @@ class Rounding:
         low_unit, high_unit = map(self.unit, interval)
         low, high = _with_multiples(interval, low_unit, high_unit)
         # Keeping more digits moves a number less, but perhaps the other way. A calculator ends six digits later.
-        display = 5e-6 * 10.0**-self.decimals
+        display = max(5e-6 * 10.0**-self.decimals, BINARY_NOISE)
         return (
             np.minimum(low, interval[0] - 0.05 * low_unit - display * np.abs(low)),
             np.maximum(high, interval[1] + 0.05 * high_unit + display * np.abs(high)),
@@ -62,10 +69,16 @@ class CoarseRounding(Rounding):
 
     table_shortfall = 1
 
+    def unit(self, value: Array) -> Array:
+        return 10 * super().unit(value)
+
     def after_operation(self, interval: Interval) -> Interval:
         # Within a formula nobody rounds away all but a digit or two.
-        return _with_rounded_above(interval, self.decimals - 1, 1000 * 10.0**-self.decimals)
+        place = 10.0**-self.decimals
+        return hull(
+            _with_rounded_above(interval, self.decimals - 1, 1000 * place),
+            _with_rounded_above(interval, self.decimals, 10 * place),
+        )
 
     def after_step(self, interval: Interval) -> Interval:
-        (low, high), (finer_low, finer_high) = (with_rounded(interval, self.decimals - fewer) for fewer in (1, 0))
-        return np.minimum(low, finer_low), np.maximum(high, finer_high)
+        return with_rounded(interval, self.decimals - 1, self.decimals)

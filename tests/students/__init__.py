@@ -1,0 +1,1 @@
+"""Simulated students. They share no formula with fitsheet, and see only what a sheet prints."""
