@@ -144,6 +144,14 @@ def test_a_late_student_and_a_resit_change_nobody_else(tmp_path):
     resat = papers(*late, options=("--resit", "007"))
     assert [id for id in first if resat[id] != first[id]] == ["007"]
     assert papers(*late) == resat
+    earlier = json.loads((tmp_path / "out/before-resit-1/key.json").read_bytes())
+    assert {variant["id"]: variant for variant in earlier["variants"]} == with_late
+
+
+def test_a_format_that_goes_out_of_date_is_named(tmp_path):
+    build(MIDTERM, tmp_path, "-n", 1, "--format", "md,html,moodle")
+    result = run("build", MIDTERM, "-n", 2, "--format", "html", "--out", tmp_path)
+    assert "Removed, as out of date: moodle.xml, questions/*.md, solutions/*.md." in " ".join(result.stderr.split())
 
 
 def test_shared_papers_are_counted(tmp_path):

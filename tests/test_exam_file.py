@@ -59,7 +59,14 @@ def fixed(x, y, ask="fit"):
         ({"data": {"n": 28, "r": 0.5}, "ask": ["fit"]}, "cannot be answered from these summary figures"),
         ({"data": {"n": 28, "r": 0.5}, "ask": ["correlation"]}, "would print the answer"),
         ({"data": {**SUMS, "r": 0.1}, "ask": ["fit"]}, "follows from the other figures"),
-        ({"data": {**SUMS, "sum_xy": 99}, "ask": ["error-variance"]}, "SSE is not above 0"),
+        ({"data": {**SUMS, "sum_xy": 99}, "ask": ["fit"]}, "no sample has these figures"),
+        ({"data": {**SUMS, "sum_yy": 9}, "ask": ["fit"]}, "no sample has these figures"),
+        ({**GOOD, "show": "output", "ask": ["fit", "slope-test"]}, "software output prints its statistic"),
+        ({**GOOD, "story": "$\theta$ and $\nu$"}, "'single quotes'"),
+        ({**GOOD, "story": "$\beta_1$"}, "'single quotes'"),
+        ({**GOOD, "language": "el"}, "belongs at the top"),
+        ({**GOOD, "model": {**LINE, "ask": []}}, "belongs right under"),
+        ({"model": {**NORMAL, "sigma_x": 1}, "ask": ["rho"]}, 'mean "sd_x"'),
         (fixed([1, 2], [1, 3]), "data: n is 2"),
         (fixed([1, 1, 1], [1, 2, 4]), "all x are equal"),
         (fixed([1, 2, 3], [2, 4, 6]), "the fit is perfect"),
@@ -79,12 +86,13 @@ def test_a_wrong_exercise_is_named(exercise, message):
         ("title = “Exam”", "not valid TOML"),
         ('title = "Exam"', '"seed" is missing'),
         ("seed = 1", "it has 0 exercises"),
+        ("seed = 1\n[exercise]", "Double its brackets"),
         ("seed = 1\n[[exercises]]", 'Did you mean "exercise"'),
         ("seed = 1\n" + "[[exercise]]\n" * 51, "Give 1 to 50"),
         ("#" * 1_000_001, "1,000,000|1 MB"),
         ("x = " + "[" * 5000, "not valid TOML"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_the_command_gives_one_message_and_writes_nothing(tmp_path, text, message):
     (tmp_path / "exam.toml").write_text(text, encoding="utf-8")
@@ -112,8 +120,10 @@ def test_a_data_file_is_found_beside_the_exam(tmp_path):
 
 def test_fixed_data_far_from_zero():
     x, y = [1e9 + value for value in (140, 145, 150, 155, 160, 165)], [14.1, 14.4, 15.1, 18.1, 18.3, 20.5]
-    (exercise,) = drawn(1, **fixed(x, y))
-    slope = exercise.parts[0].boxes[0]
+    with pytest.raises(ExamError, match="Use numbers nearer to 0, or set a tolerance"):
+        drawn(1, **fixed(x, y))
+    (variant,) = draw_variants(exam_of(fixed(x, y), marking={"tolerance": 0.001}), ["001"])
+    slope = next(variant.key.boxes())
     assert slope.value == pytest.approx(116.75 / 437.5, rel=1e-9)
     assert 0.26 < slope.accept[0][0] <= slope.value <= slope.accept[0][1] < 0.27
 

@@ -50,6 +50,15 @@ _NORMAL = [
 _AXES = ["ellipse-axes", "principal-components"]
 
 
+def unavoidable(source: str, scale: tuple[int, int]) -> tuple[str, ...]:
+    """Mistakes that give the right numbers here, and for which `check` fails the exercise."""
+    if source == "lecture":
+        # x0 = 153 lies next to the mean, 152.5.
+        return ("distance-dropped",)
+    # Where x spreads 10,000 times as wide as y, the major axis is the regression line to 7 digits.
+    return ("regression-slope",) if scale == (3, -1) and source in _normals(*scale) and source != "E[XY]" else ()
+
+
 def key_for(exercise: dict, variants: int, seed: int = 1, **marking: object) -> Key:
     exam = exam_from({"seed": seed, "exercise": [exercise], "marking": marking}, Path("exam.toml"))
     return key_of(exam, draw_variants(exam, numbered(variants)))

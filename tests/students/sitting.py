@@ -1,13 +1,14 @@
 """Has simulated students sit a key's variants, marks their papers with fitsheet, and counts what happened."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from random import Random
 
 from fitsheet.marking.key import Key, Part, Variant
-from fitsheet.marking.verdicts import Mark, mark_papers
+from fitsheet.marking.marks import Mark
+from fitsheet.marking.verdicts import mark_papers
 from students import bivariate, regression
 from students.habits import Habits, by_rule, decimals_only, some_habits
 from students.page import Page
@@ -65,6 +66,12 @@ class Findings:
                     f"variant {paper.variant.id} {paper.mistake} {box.id}: typed {mark.typed} for {box.value} "
                     f"in {box.accept[:1]}, marked {mark.verdict} {mark.mistake}"
                 )
+
+    def add(self, other: "Findings") -> None:
+        self.counts += other.counts
+        self.covered += other.covered
+        for event, cases in other.cases.items():
+            self.cases.setdefault(event, []).extend(cases)
 
     def share(self, event: str) -> float:
         return self.counts[event] / self.counts["papers"]
@@ -140,11 +147,12 @@ def _mistaken_papers(variant: Variant, habits: Habits, rng: Random) -> Iterator[
         right.answers |= answers
 
 
-def named_mistakes(key: Key, rng: Random, most: int = 1000) -> Findings:
+def named_mistakes(key: Key, rng: Random, most: int = 1000, unavoidable: Collection[str] = ()) -> Findings:
     """Up to `most` mistakes on each variant. Half of the variants are worked exactly, and half by the rule."""
     papers = []
     for number, variant in enumerate(key.variants):
-        possible = list(_mistaken_papers(variant, _rule_abiding(variant, rng) if number % 2 else Habits(), rng))
+        habits = _rule_abiding(variant, rng) if number % 2 else Habits()
+        possible = [paper for paper in _mistaken_papers(variant, habits, rng) if paper.mistake not in unavoidable]
         papers += rng.sample(possible, min(most, len(possible)))
     found = Findings(Counter(papers=len(papers)))
     for paper, every_mark in _marked(key, papers, rng):
@@ -168,7 +176,7 @@ def slip_in_b1(key: Key, rng: Random) -> Findings:
     found = Findings(Counter(papers=len(possible), impossible=len(papers) - len(possible)))
     for paper, (b1, *rest) in _marked(key, possible, rng):
         found.note("b1 kept", paper, [] if _lost([b1]) else [b1])
-        found.note("more lost", paper, _lost(rest))
+        found.note("more lost", paper, _lost([b1, *rest])[1:])
         found.note("more lost by tolerance", paper, [mark for mark in rest if not paper.within_tolerance(mark)])
     return found
 

@@ -2,12 +2,14 @@
 
 import hashlib
 import os
+import re
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from importlib import import_module
+from itertools import count
 from pathlib import Path
 from types import ModuleType
 
@@ -30,6 +32,7 @@ from fitsheet.render.sheets import Renderer
 from fitsheet.sheets.paper import Paper
 
 Progress = Callable[[int, int], None]
+_BEFORE_RESIT = "before-resit-"
 _LARGEST_CHUNK = 100
 # Below this many papers, starting processes costs more than it saves.
 _SMALLEST_CHUNK = 8
@@ -73,11 +76,34 @@ def build_exam(
         for writer in _writers(formats):
             notes += getattr(writer, "finish", lambda *_: None)(job, key) or []
         shutil.rmtree(job.scratch)
-        signature = _signature(job)
-        # Another format of the very same papers is not stale.
-        current = signature == folder.signature
-        notes += folder.commit(signature, keep=lambda _: current, forms={RESPONSES})
+        if resits and earlier:
+            notes.append(_keep_earlier_key(job, path))
+        notes += _install(job, folder)
     return Build(path, key, notes)
+
+
+def _keep_earlier_key(job: Job, folder: Path) -> str:
+    name = next(name for number in count(1) if not (folder / (name := f"{_BEFORE_RESIT}{number}")).exists())
+    job.write(f"{name}/key.json", (folder / "key.json").read_bytes())
+    return f"The key from before this resit is kept. To mark the earlier sitting: fitsheet grade {folder / name} ..."
+
+
+def _install(job: Job, folder: OutputFolder) -> list[str]:
+    signature = _signature(job)
+    removed: set[str] = set()
+
+    def keep(name: str) -> bool:
+        # Another format of the very same papers is not stale.
+        if signature == folder.signature or name.startswith(_BEFORE_RESIT):
+            return True
+        if "figures/" not in name:
+            removed.add(re.sub(r"/.*(?=\.)", "/*", name))
+        return False
+
+    notes = folder.commit(signature, keep, forms={RESPONSES})
+    if gone := sorted(pattern for pattern in removed if not any(folder.path.glob(pattern))):
+        notes.append(f"Removed, as out of date: {', '.join(gone)}. Name their formats in --format to have them again.")
+    return notes
 
 
 def _writers(formats: Iterable[str]) -> list[ModuleType]:

@@ -60,7 +60,6 @@ def class_list(
         if id not in students:
             raise DataError(f'There is no variant "{id}" to replace. {suggest(id, students)}')
         replaced[id] = replaced.get(id, 0) + 1
-        notes.append(f'"{id}" has a new variant. Mark any earlier sitting with the earlier key.')
     return ClassList(
         [Seat(at, id, student, replaced.get(id, 0)) for at, (id, student) in enumerate(students.items())], notes
     )

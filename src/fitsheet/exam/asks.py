@@ -34,6 +34,12 @@ class Ask:
     def case(self, tags: tuple[str, ...] = ()) -> Case:
         return self.question.under((*self.tags, *tags))
 
+    @property
+    def asks_t_of_zero(self) -> bool:
+        """Whether its statistic can be a coefficient over its standard error."""
+        null = self.numbers.get("null", Span((0.0,)))
+        return bool({"t_statistic", "r_statistic"} & self.quantities()) and null.least <= 0 <= null.most
+
     def quantities(self) -> set[str]:
         """What its numeric boxes ask for."""
         case = self.case()

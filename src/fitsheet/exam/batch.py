@@ -173,7 +173,7 @@ class Batch:
     def unbounded(self) -> dict[str, Array]:
         """Draws for which no range can be given."""
         return {
-            f"{name}: rounding by the rule could give any answer. Use numbers nearer to 0": picked
+            f"{name}: rounding by the rule could give any answer. Use numbers nearer to 0, or set a tolerance": picked
             & _undefined([bound for box in ranges.boxes.values() for bound in box.accept])
             for (name, _, picked), ranges in zip(self._parts(), self.ranges, strict=True)
         }

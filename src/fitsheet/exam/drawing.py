@@ -43,13 +43,7 @@ def draw_exercise(setups: Sequence[Setup], stream: Stream, tally: Tally | None =
 
 def _draw_rows(setup: Setup, plan: Plan, design: Design, rows: Array, tally: Tally) -> dict[int, tuple[Batch, int]]:
     calibration = calibration_of(setup)
-    room = max(
-        1,
-        min(
-            _MOST_ROWS,
-            _MOST_CELLS // int(setup.source.n.most if "x_min" in setup.source.givens and setup.source.n else 1),
-        ),
-    )
+    room = min(_MOST_ROWS, _MOST_CELLS // setup.source.columns)
     kept: dict[int, tuple[Batch, int]] = {}
     made = dict.fromkeys(rows.tolist(), 0)
     refused: Counter[str] = Counter()
@@ -75,7 +69,7 @@ def _draw_rows(setup: Setup, plan: Plan, design: Design, rows: Array, tally: Tal
                 kept[row] = (batch, position * tries + attempt)
                 del made[row]
             elif made[row] >= MAX_ATTEMPTS:
-                raise setup.place.error(_impossible(refused))
+                raise setup.place.error(_impossible(refused, fixed=setup.source.is_fixed))
     return kept
 
 
@@ -89,7 +83,7 @@ def _causes(batch: Batch, attempt: Array) -> dict[str, Array]:
     return causes
 
 
-def _impossible(refused: Counter[str]) -> str:
+def _impossible(refused: Counter[str], *, fixed: bool) -> str:
     cause = refused.most_common(1)[0][0]
     remedy = "" if ". " in cause else ". Change the exercise's numbers or settings"
-    return f"no usable variant in {MAX_ATTEMPTS:,} draws, because {cause}{remedy}."
+    return f"no usable variant{'' if fixed else f' in {MAX_ATTEMPTS:,} draws'}, because {cause}{remedy}."

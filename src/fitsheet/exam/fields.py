@@ -16,6 +16,8 @@ from fitsheet.working.numerals import decimals_in, power_below
 from fitsheet.working.terms import Array
 
 _Table = TypeVar("_Table", bound=msgspec.Struct)
+_AT_THE_TOP = ("seed", "language", "course", "date", "instructions", "paper", "variants", "formulas", "tables", "space")
+_IN_AN_EXERCISE = ("ask", "story", "scenario", "pick", "show", "tidy", "study", "figure")
 _PLAIN_TYPES = {
     "`str`": "text in quotes",
     "`int`": "a whole number",
@@ -45,8 +47,17 @@ def table(raw: Any, known: Collection[str], place: Place) -> Mapping[str, Any]:
         raise place.error(f"expected a table with fields such as {', '.join(list(known)[:4])}, not {_shown(raw)}.")
     for name in raw:
         if name not in known:
-            raise place.error(f'"{name[:60]}" is not a field here. {suggest(name, known)}')
+            raise place.error(f'"{name[:60]}" is not a field here. {_remedy(name, known)}')
     return raw
+
+
+def _remedy(name: str, known: Collection[str]) -> str:
+    # In TOML a line belongs to the [table] above it, however it is indented.
+    if name in _AT_THE_TOP:
+        return "It belongs at the top of the file, above the first [table] or [[exercise]]."
+    if name in _IN_AN_EXERCISE and "ask" not in known:
+        return "It belongs right under [[exercise]], above any [exercise.table]."
+    return suggest(re.sub("^(?:sigma|std)_", "sd_", re.sub("^mu_", "mean_", name)), known)
 
 
 def record(kind: type[_Table], raw: Any, place: Place) -> _Table:

@@ -7,6 +7,7 @@ from fitsheet.exam.model import Exam
 from fitsheet.exam.variants import Variant
 from fitsheet.locales import Language
 from fitsheet.marking.key import Key
+from fitsheet.marking.marks import REMARKS
 from fitsheet.questions.model import Question
 
 
@@ -23,7 +24,7 @@ def feedback_of(question: Question, language: Language) -> dict[str, str]:
 
 @lru_cache(maxsize=4)
 def all_feedback(exam: Exam) -> dict[str, str]:
-    return {
+    return {remark: exam.language.markup(f"remarks.{remark}") for remark in REMARKS} | {
         id: text for ask in exam.questions().values() for id, text in feedback_of(ask.question, exam.language).items()
     }
 

@@ -91,6 +91,8 @@ def exam_from(
 ) -> Exam:
     """An exam from the tables of its file. `path` names it in messages, and other files are found beside it."""
     place = Place(str(path))
+    if isinstance(content.get("exercise"), dict):
+        raise place.error("an exercise starts with [[exercise]]. Double its brackets.")
     top = fields.record(_ExamTable, content, place)
     if (seed := top.seed if seed is None else seed) is None:
         raise place.error(f'"seed" is missing. Add a secret one at the top, such as: seed = "{fresh_seed()}"')
@@ -203,7 +205,14 @@ class _ExerciseReader:
         x, y = (self._variable(raw.get(name, {}), place / name) for name in "xy")
         asked = {quantity for ask in asks for quantity in ask.quantities()}
         wants_sample = any(not ask.id.startswith("response-") for ask in asks)
-        return SourceReader(raw, place, self.folder, x, y, asked, wants_sample, self.notes).read()
+        source = SourceReader(raw, place, self.folder, x, y, asked, wants_sample, self.notes).read()
+        for ask in asks:
+            if ask.asks_t_of_zero and {"t_b0", "t_b1"} & set(source.stated):
+                raise ask.place.error(
+                    'with "fit" or "standard-errors" blank, software output prints its statistic. '
+                    "Test another `null`, or ask it in another exercise."
+                )
+        return source
 
     def _variable(self, raw: Any, place: Place) -> Variable:
         about = fields.record(_VariableTable, {"name": raw} if isinstance(raw, str) else raw, place)

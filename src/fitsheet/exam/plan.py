@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from math import isfinite
 
 import numpy as np
@@ -161,7 +161,10 @@ class Plan:
             fill = Span((float(point),)) if point else self._fill(ask, setting)
             enter(setting.name, self._identity(index, ask, setting, fill, tuple(settings.values())), fill)
             for name, derive in setting.derived.items():
-                enter(name, scope.givens[setting.name], lambda facts, _, derive=derive: derive(facts))  # type: ignore[misc]
+                if constant := _constant(derive, setting.name, fill):
+                    enter(name, constant, constant)
+                else:
+                    enter(name, scope.givens[setting.name], partial(_derived, derive))
             if not point:
                 settings[setting.name] = scope.givens[setting.name]
         return scope, settings
@@ -221,3 +224,15 @@ class Plan:
                 if ends := {index: copies[node] for index, node in numeric.items() if node in copies}:
                     detours.append(Detour(mistake.id, ends, when))
         return detours
+
+
+def _derived(derive: Callable[[Facts], Array], facts: Facts, _: Array) -> Array:
+    return derive(facts)
+
+
+def _constant(derive: Callable[[Facts], Array], setting: str, fill: object) -> Span | None:
+    """What follows from a fixed setting alone. So an interval at 0.95 and a test at 0.05 share their table value."""
+    with suppress(KeyError):
+        if isinstance(fill, Span) and fill.is_fixed:
+            return Span((float(derive({setting: np.array(fill.most)}.__getitem__)),))
+    return None

@@ -15,10 +15,12 @@ from fitsheet.stats.bivariate import PARAMETER_SYMBOLS
 from fitsheet.stats.results import calculate
 from fitsheet.stats.sample import CENTRED, SUMS, degeneracies, measure
 from fitsheet.working.numerals import all_places
+from fitsheet.working.planner import Planner, Scope
 from fitsheet.working.terms import Array
 
 Form = Literal["table", "sums", "output", "parameters", "nothing"]
 LINE = ("beta0", "beta1", "sigma")
+_NO_SUCH_SAMPLE = "no sample has these figures: they give a negative sum of squares, or |r| above 1. Look for a typo"
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,13 @@ class Figures(Source):
         return all(span.is_fixed for span in self.spans.values())
 
     def draw(self, stream: Stream, n: Array) -> Draws:
-        return Draws({**draw_all(self.spans, stream), **({"n": n} if self.n else {})})
+        known = {**draw_all(self.spans, stream), **({"n": n} if self.n else {})}
+        reached = Scope(Planner(known)).reaches
+        names = tuple(filter(reached, ("s_xx", "s_yy", "r")))
+        figures = dict(zip(names, calculate(names, known), strict=True))
+        s_xx, s_yy, r = (figures.get(name, np.zeros(len(n))) for name in ("s_xx", "s_yy", "r"))
+        impossible = (s_xx < 0) | (s_yy < 0) | (abs(r) > 1 + 1e-12)
+        return Draws(known, {_NO_SUCH_SAMPLE: impossible, **degeneracies(figures)})
 
 
 @dataclass(frozen=True, kw_only=True)

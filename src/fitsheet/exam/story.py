@@ -18,6 +18,10 @@ _COMMANDS = frozenset(
     lbrace rbrace , ; %""".split()  # noqa: SIM905
 )
 _WITH_ARGUMENTS = "frac|sqrt|bar|hat|math[a-z]+|text|operatorname"
+# What TOML makes of \beta, \frac, \rho, \theta, \nu and their like.
+_SWALLOWED_BACKSLASH = re.compile(
+    r"[\b\f]|\$[^$]{0,500}?(?:\r[a-z]+|\t(?:heta|au|imes|ilde|ext|anh?|op?)|\n(?:u|eq?|otin))(?![a-z])[^$]{0,500}\$"
+)
 _TOKEN = re.compile(r"\\([A-Za-z]+|.|$)|(\^\^|[^A-Za-z0-9 \n+\-*/=<>()\[\]{}|_^.,;:!'])")
 
 
@@ -30,6 +34,11 @@ def check_markup(markup: str, numbers: Collection[str], place: Place, words: Col
             )
         return name if name in words else Numeral("1")
 
+    if _SWALLOWED_BACKSLASH.search(markup):
+        raise place.error(
+            'between "double quotes", TOML reads a backslash as an escape, which has spoilt a command such as '
+            "\\theta or \\rho. Put the text between 'single quotes'."
+        )
     try:
         _check_text(fill(markup, lookup, "."), place)
     except TypeError:

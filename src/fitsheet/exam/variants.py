@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import isclose
 from string import ascii_lowercase, ascii_uppercase
 
 import numpy as np
@@ -102,6 +103,13 @@ class KeptRows:
     def __init__(self, batch: Batch, rows: list[int]) -> None:
         self.batch, self.rows, self.plan = batch, rows, batch.plan
         self.nodes = [node for node in self.plan.planner.quantities if node not in ("x", "y")]
+        self.single_choices = [
+            box.method.node
+            for part in self.plan.parts
+            if part.ask.single_choice
+            for box in part.boxes
+            if not box.choice
+        ]
         self.numbers = {
             part.boxes[index].slot: self._numbers(box)
             for part, ranges in zip(self.plan.parts, batch.ranges, strict=True)
@@ -177,7 +185,8 @@ class KeptRows:
             else:
                 self._set_ranges(entry, box, at)
                 if ask.single_choice:
-                    _set_numeric_options(entry, box, value, self.batch.decimals, stream)
+                    listed = [values[node] for node in self.single_choices]
+                    _set_numeric_options(entry, box, listed, self.batch.decimals, stream)
             boxes.append(entry)
         return Part(letter, plan, frozenset(tags), stored.Part(id, ask.id, given, boxes), points)
 
@@ -215,9 +224,13 @@ def _set_options(entry: stored.Box, choice: Choice, question: str, stream: Strea
         ]
 
 
-def _set_numeric_options(entry: stored.Box, box: BoxPlan, value: float, digits: int, stream: Stream) -> None:
-    uniforms = stream.uniforms(f"options of {entry.id}", UNIFORMS_NEEDED)[0].tolist()
-    mistakes = [(mistake.id, float(mistake.value)) for mistake in entry.mistakes]
+def _set_numeric_options(entry: stored.Box, box: BoxPlan, others: list[float], digits: int, stream: Stream) -> None:
+    value = float(entry.value)
+    # A number that two lists share would stand out. So two boxes with one answer draw the same lookalikes,
+    # and a mistake that gives another list's answer, such as r for r², is not offered.
+    uniforms = stream.uniforms(f"options of {entry.name} {value:.6g}", UNIFORMS_NEEDED)[0].tolist()
+    landings = [(mistake.id, float(mistake.value)) for mistake in entry.mistakes]
+    mistakes = [(id, landing) for id, landing in landings if not any(isclose(landing, other) for other in others)]
     options = numeric_options(value, entry.accept[0], mistakes, box.method, digits, uniforms)
     order = _shuffled(stream, entry, len(options))
     entry.options = {label: options[index][0] for label, index in order.items()}

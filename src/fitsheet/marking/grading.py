@@ -12,10 +12,11 @@ from fitsheet.marking.adjustments import Adjustments, read_adjustments
 from fitsheet.marking.items import Items, find_items
 from fitsheet.marking.key import Key
 from fitsheet.marking.lookalikes import AnswerTable, Lookalike
+from fitsheet.marking.marks import Mark
 from fitsheet.marking.matching import Directory, Matching, UnmarkedRow, match_rows
 from fitsheet.marking.scores import StudentResult, score_papers
 from fitsheet.marking.statistics import CommonMistake, PartStatistics, common_mistakes, part_statistics
-from fitsheet.marking.verdicts import Mark, mark_papers
+from fitsheet.marking.verdicts import mark_papers
 from fitsheet.tables.cells import listed, quote
 from fitsheet.tables.responses import Responses, read_responses
 

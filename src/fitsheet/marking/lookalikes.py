@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fitsheet.marking.items import Items
 from fitsheet.marking.key import Key
-from fitsheet.marking.verdicts import Mark
+from fitsheet.marking.marks import Mark
 
 # Only the variants whose answers are nearest to a typed one are tried, which keeps the search linear.
 _NEIGHBOURS = np.arange(-4, 4)

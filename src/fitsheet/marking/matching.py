@@ -93,7 +93,7 @@ def _owner(directory: Directory, row: ResponseRow) -> tuple[str | None, str]:
     if not row.id:
         return None, "it has no id."
     if not found[0] and _RESIT.fullmatch(row.id[:2000]):
-        return None, f"{quote(row.id)} is no resit of this key. Mark it with the key of that sitting."
+        return None, f"{quote(row.id)} is no resit of this key. Mark it with the key in before-resit-N."
     if not any(found):
         return None, f"{quote(row.id)} is no id of this exam."
     agreed = set.intersection(*filter(None, found))
@@ -104,7 +104,8 @@ def _owner(directory: Directory, row: ResponseRow) -> tuple[str | None, str]:
     if not found[0]:
         return id, f"{quote(row.id)} is no id of this exam, but another column shows that this is {quote(id)}."
     if id in directory.resits and not _RESIT.fullmatch(row.id):
-        return id, f"{quote(id)} is marked on the resit paper R{directory.resits[id]}, not on an earlier one."
+        paper = f"the resit paper R{directory.resits[id]}"
+        return id, f"{quote(id)} is marked on {paper}. For an earlier sitting, use the key in before-resit-N."
     return id, ""
 
 

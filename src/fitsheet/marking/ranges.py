@@ -14,7 +14,7 @@ from fitsheet.working.terms import Array, Tree
 # One decimal too few is forgiven while it moves an answer by no more than this share, or this many rule errors.
 FORGIVEN_SHARE = 0.08
 _FORGIVEN_ERRORS = 50
-_SPARE_SHARE = 0.005
+SPARE_SHARE = 0.005
 # The range over all routes takes every rounding at its worst, and few students come near its ends.
 _FAR = 5
 
@@ -118,7 +118,7 @@ class Assessor:
         below, above = value - low, high - value
         cap = np.maximum(FORGIVEN_SHARE * np.abs(value), _FORGIVEN_ERRORS * np.maximum(below, above))
         # For routes with more roundings than any that the steps know. A table value has no other routes.
-        spare = 0 if box.either_sign else np.minimum(np.maximum(below, above), _SPARE_SHARE * np.abs(value))
+        spare = 0 if box.either_sign else np.minimum(np.maximum(below, above), SPARE_SHARE * np.abs(value))
         wide_low = np.minimum(low - spare, np.where(value - coarse_low <= cap, coarse_low, value))
         wide_high = np.maximum(high + spare, np.where(coarse_high - value <= cap, coarse_high, value))
         return BoxRange(

@@ -9,7 +9,7 @@ from msgspec import Struct
 from fitsheet.marking.adjustments import Adjustments
 from fitsheet.marking.items import Item
 from fitsheet.marking.key import Key, Variant
-from fitsheet.marking.verdicts import Mark, Verdict
+from fitsheet.marking.marks import Mark, Verdict
 
 Adjustment = Literal["void", "credit", "override"]
 

@@ -64,6 +64,22 @@ def read_number(text: str) -> tuple[Reading, ...]:
     return tuple(Reading(sign * value, bool(percent)) for value in dict.fromkeys(values) if math.isfinite(value))
 
 
+def read_bracket(text: str) -> tuple[float, float] | None:
+    """The bounds of `0.01 < p < 0.025`, `p < 0.005` or `> 0.1`."""
+    first, *rest = re.split(" ?([<>≤≥])=? ?", _plain(text[: MAX_ANSWER_CHARACTERS + 1]))
+    signs, sides = rest[::2], [first, *rest[1::2]]
+    numbers = [
+        found[0].value / (100 if found[0].percent else 1) if found else None for found in map(read_number, sides)
+    ]
+    rising = {sign in "<≤" for sign in signs}
+    if len(rising) != 1 or numbers.count(None) != 1 or len(text) > MAX_ANSWER_CHARACTERS:
+        return None
+    ordered = numbers if True in rising else numbers[::-1]
+    at = ordered.index(None)
+    (low,), (high,) = ordered[:at][-1:] or [0.0], ordered[at + 1 :][:1] or [1.0]
+    return (low, high) if low is not None and high is not None and 0 <= low < high <= 1 else None
+
+
 def _plain(text: str) -> str:
     # Normalising alone would turn 2² into 22 and 1½ into 11/2.
     text = re.sub("[⁺⁻]?[⁰¹²³⁴-⁹]+", r"^\g<0>", text)

@@ -1,94 +1,22 @@
 """From typed answers to verdicts and points: read, compare with the key, follow through, name the mistake."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
 
 import numpy as np
 
 import fitsheet.stats  # noqa: F401 (the stored steps use its table operations)
 from fitsheet.errors import DataError
 from fitsheet.marking.follow import OwnRanges, as_tree, downstream
-from fitsheet.marking.key import Box, BoxMethod, Exercise, Key, Marking, Method, NamedMistake, Variant
-from fitsheet.marking.ranges import FORGIVEN_SHARE
-from fitsheet.marking.typed import read_choice, read_number
+from fitsheet.marking.key import Box, BoxMethod, Exercise, Key, Marking, Method, Variant
+from fitsheet.marking.marks import Mark, explain_part, read_box
+from fitsheet.marking.ranges import FORGIVEN_SHARE, SPARE_SHARE
 from fitsheet.working.evaluation import Values
 from fitsheet.working.rounding import BINARY_NOISE, CoarseRounding, Interval, Rounding, hull
 
-Verdict = Literal["correct", "follow-through", "mistake", "wrong", "blank", "unreadable"]
 Answers = Mapping[str, str]
 # Followed through together. It bounds the memory that their candidates take.
 _MOST_STUDENTS = 1000
-
-
-@dataclass(slots=True)
-class Mark:
-    box: Box
-    typed: str
-    verdict: Verdict
-    points: float = 0.0
-    # The id of the named mistake, if that is the verdict.
-    mistake: str = ""
-    # What the typed text can mean. For a choice box, the number that the chosen option stands for.
-    readings: tuple[float, ...] = ()
-    option: str = ""
-    possible: bool = True
-    # The named mistakes that the answer fits, the likeliest first.
-    fits: list[str] = field(default_factory=list)
-    # Whether the likeliest fits the part's other answers too.
-    explained: bool = False
-
-
-def read_box(box: Box, method: BoxMethod, typed: str, words: Mapping[str, Sequence[str]]) -> Mark:
-    """Read one answer and compare it with the key. The verdict is correct, wrong, blank or unreadable."""
-    mark = Mark(box, typed, "unreadable")
-    if not typed or typed.isspace():
-        mark.verdict = "blank"
-    elif box.options:
-        phrases = {option: [option, *words.get(option, ())] for option in box.options}
-        if option := read_choice(typed, phrases, words.get("negations", ())):
-            mark.option, mark.readings = option, (box.options[option],)
-            mark.verdict = "correct" if option == box.value else "wrong"
-    elif readings := read_number(typed):
-        # "92.8 %" is 0.928 where the answer is a share, and 92.8 where it is a percentage or has that unit.
-        divisor = 100 if method.most == 1 else 1
-        values = [
-            float(f"{reading.value / divisor:.15g}") if reading.percent else reading.value for reading in readings
-        ]
-        right = [value for value in values if any(low <= value <= high for low, high in box.accept)]
-        mark.readings = tuple(abs(value) if method.either_sign else value for value in right or values)
-        mark.verdict = "correct" if right else "wrong"
-    if mark.verdict == "correct":
-        mark.points = box.points
-    mark.possible = any(map(method.allows, mark.readings))
-    return mark
-
-
-def _distance(mark: Mark, mistake: NamedMistake) -> float | None:
-    if mistake.range is None or isinstance(mistake.value, str):
-        return 0.0 if mark.option and mark.option == mistake.value else None
-    low, high = mistake.range
-    return next((abs(value - mistake.value) for value in mark.readings if low <= value <= high), None)
-
-
-def _name_mistakes(marks: list[Mark]) -> None:
-    """Find the mistakes that each answer fits. The likeliest is the one that best explains the whole part."""
-    distances = [
-        {mistake.id: _distance(mark, mistake) for mistake in mark.box.mistakes if mark.readings} for mark in marks
-    ]
-    support = Counter(id for found in distances for id, distance in found.items() if distance is not None)
-    misfits = Counter(id for found in distances for id, distance in found.items() if distance is None)
-    for mark, found in zip(marks, distances, strict=True):
-        ranked = sorted((misfits[id], -support[id], near, id) for id, near in found.items() if near is not None)
-        mark.fits = [id for *_, id in ranked]
-        mark.explained = bool(ranked) and not misfits[mark.fits[0]]
-
-
-def _check_limits(marks: list[Mark]) -> None:
-    limits = {mark.box.name: mark for mark in marks if mark.box.name in ("low", "high") and mark.readings}
-    if len(limits) == 2 and min(limits["low"].readings) > max(limits["high"].readings):
-        limits["low"].possible = limits["high"].possible = False
 
 
 def _any_wrong(marks: list[Mark]) -> bool:
@@ -101,8 +29,7 @@ def _read_exercise(key: Key, exercise: Exercise, answers: Answers) -> list[Mark]
     for part in exercise.parts:
         read = [read_box(box, methods[box.slot], answers.get(box.id, ""), key.words) for box in part.boxes]
         if _any_wrong(read):
-            _name_mistakes(read)
-            _check_limits(read)
+            explain_part(read)
         marks += read
     return marks
 
@@ -124,7 +51,7 @@ class _FollowThrough:
     def settle(self, box: BoxMethod, marks: dict[int, Mark]) -> None:
         """Give the box's final verdicts, by student, and carry its answers forward."""
         earlier = self.strict.own.get(box.node) or (np.full(self.size, np.nan), np.full(self.size, np.nan))
-        # An answer never follows from itself, so a mistake that is repeated costs again.
+        # An answer never follows from itself, so a named mistake that is repeated costs again.
         self._use(box.node, None)
         causes = [
             rows for node, rows in self.slips.items() if node != box.node and box.target in self.users.get(node, ())
@@ -132,7 +59,7 @@ class _FollowThrough:
         slipped: set[int] = set().union(*causes)
         for row, mark in marks.items():
             if mark.verdict == "wrong":
-                self._judge(box, row, mark, row in slipped)
+                self._judge(box, row, mark, slipped=row in slipped, copied=self._copies(box, row, mark, earlier))
             elif mark.verdict == "correct":
                 self.slips[box.node].discard(row)
         low, high = self._carried(box, marks, slipped)
@@ -143,9 +70,16 @@ class _FollowThrough:
             for ranges in (self.strict, self.coarse):
                 ranges.set_own(node, answers, self.users[node])
 
-    def _judge(self, box: BoxMethod, row: int, mark: Mark, slipped: bool) -> None:
-        follows = self._follows(self.strict, box, row, mark)
-        if slipped and (follows or (not mark.fits and self._follows(self.coarse, box, row, mark))):
+    def _copies(self, box: BoxMethod, row: int, mark: Mark, earlier: Interval) -> bool:
+        """Whether it repeats a slip in the same quantity, such as a misread table value. A round number is a guess."""
+        repeats = any(
+            earlier[0][row] <= value <= earlier[1][row] and round(value, 1) != value for value in mark.readings
+        )
+        return repeats and row in self.slips[box.node] and not mark.fits and not mark.option
+
+    def _judge(self, box: BoxMethod, row: int, mark: Mark, *, slipped: bool, copied: bool) -> None:
+        follows = self._follows(self.strict, box, row, mark, SPARE_SHARE * slipped)
+        if copied or (slipped and (follows or (not mark.fits and self._follows(self.coarse, box, row, mark)))):
             mark.verdict, mark.points = "follow-through", mark.box.points * self.marking.follow_through
         elif follows and not mark.explained and not self.marking.is_plain:
             # Earlier answers that were accepted have been copied forward, and nothing was wrong.
@@ -154,9 +88,11 @@ class _FollowThrough:
         elif mark.fits:
             mark.verdict, mark.mistake = "mistake", mark.fits[0]
             mark.points = mark.box.points * self.marking.credit(mark.mistake) * mark.possible
+        else:
+            mark.mistake = mark.remark
         self.slips[box.node].add(row)
 
-    def _follows(self, ranges: OwnRanges, box: BoxMethod, row: int, mark: Mark) -> bool:
+    def _follows(self, ranges: OwnRanges, box: BoxMethod, row: int, mark: Mark, spare: float = 0) -> bool:
         """Whether the student's earlier answers can lead to this one. If so, only that reading of it is kept."""
         if not mark.possible:
             return False
@@ -166,7 +102,10 @@ class _FollowThrough:
             if ranges is self.coarse and is_number and _too_wide(low, high, mark.box):
                 continue
             middle = (low + high) / 2
-            slack = self.marking.slack(middle) + BINARY_NOISE * abs(middle) if is_number else 0
+            room = min(high - middle, spare * abs(middle)) + BINARY_NOISE * abs(middle)
+            slack = self.marking.slack(middle) + room if is_number else 0
+            if mark.bracket and mark.bracket[0] <= high and low <= mark.bracket[1]:
+                return True
             if followed := [value for value in mark.readings if low - slack <= value <= high + slack]:
                 mark.readings = (followed[0],)
                 return True
@@ -177,7 +116,7 @@ class _FollowThrough:
         exact = np.broadcast_to(self.values[box.node], self.size)
         written, right = np.full(self.size, np.nan), np.zeros(self.size, bool)
         for row, mark in marks.items():
-            if mark.possible:
+            if mark.possible and mark.readings and not _is_degenerate(box, mark):
                 written[row] = _nearest(filter(box.allows, mark.readings), exact[row])
                 right[row] = mark.verdict == "correct"
         is_short = np.round(written, self.decimals - 1) == written
@@ -186,6 +125,11 @@ class _FollowThrough:
         unwritten[right & ~np.isin(np.arange(self.size), list(slipped))] = 0
         stands_for = np.where(right, exact, written)
         return hull((written - unwritten, written + unwritten), (stands_for, stands_for))
+
+
+def _is_degenerate(box: BoxMethod, mark: Mark) -> bool:
+    """A wrong 0, or r = 1, leaves nothing to work out, so nothing follows from it."""
+    return mark.verdict == "wrong" and not mark.option and bool({0, box.least, box.most} & set(mark.readings))
 
 
 def _nearest(readings: Iterable[float], exact: float) -> float:

@@ -142,7 +142,7 @@ class OutputFolder:
                 (self.staging / name).unlink(missing_ok=True)
                 manifest.files[name] = last.files[name]
                 manifest.filled.append(name)
-                self._notes.append(f"{self.path / name} is filled in, so it was kept. Rename it to get a blank one.")
+                self._notes.append(f"{self.path / name} is filled in, so it was kept. Add any new rows to it.")
             elif name not in hashes and keep(name):
                 manifest.files[name] = last.files[name]
             else:

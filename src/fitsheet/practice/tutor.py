@@ -14,7 +14,8 @@ from fitsheet.exam.model import Exam
 from fitsheet.exam.variants import Part, draw_variants
 from fitsheet.locales import Language
 from fitsheet.marking.key import Key
-from fitsheet.marking.verdicts import Mark, mark_papers
+from fitsheet.marking.marks import Mark
+from fitsheet.marking.verdicts import mark_papers
 from fitsheet.practice.choosing import needs_picture
 from fitsheet.practice.columns import printed_pairs
 from fitsheet.practice.hints import Hint, ladders

@@ -30,8 +30,10 @@ def _is_formula(line: Line) -> bool:
 def formula_page(variant: Variant, language: Language) -> list[Block]:
     """The formulas that the paper needs, but for the table look-ups: choosing the tail is the student's job."""
     blocks: list[Block] = [Heading(language.say("sheet.formulas"))]
-    printed: set[Math] = set()
     for exercise in variant.exercises:
+        # Exercises that start from different figures need different formulas, so each has its own list.
+        start = len(blocks)
+        printed: set[Math] = set()
         for part, nodes in zip(exercise.parts, steps_by_part(exercise), strict=True):
             # The residuals share one formula, and a solution's checks need none.
             needed = exercise.plan.planner.leading_to(box.method.node for box in part.plan.boxes if box.point <= 1)
@@ -41,6 +43,10 @@ def formula_page(variant: Variant, language: Language) -> list[Block]:
                 blocks.append(Paragraph((Emphasis((title_of(part.plan.ask.question, language),), strong=False),)))
                 blocks.append(Equation([Math(formula.latex + r" \qquad", formula.numbers) for formula in new]))
                 printed.update(new)
+        if printed and len(variant.exercises) > 1:
+            blocks.insert(
+                start, Paragraph((Emphasis((language.say("sheet.exercise", number=exercise.number),), True),))
+            )
     return blocks
 
 

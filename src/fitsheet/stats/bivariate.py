@@ -32,7 +32,7 @@ def roles(u: str) -> dict[str, str]:
 
 
 def bell(point: Term, centre: Term, variance: Term) -> Term:
-    return exp(-((point - centre) ** 2 / (2 * variance))) / sqrt(2 * PI * variance)
+    return 1 / sqrt(2 * PI * variance) * exp(-((point - centre) ** 2 / (2 * variance)))
 
 
 def _standardised_bell(point: Term, centre: Term, spread: Term) -> Term:
@@ -44,7 +44,7 @@ def marginal_density(u0: Term, mean_u: Term, var_u: Term) -> Term:
     return bell(u0, mean_u, var_u)
 
 
-marginal_density.route(lambda u0, mean_u, sd_u: _standardised_bell(u0, mean_u, sd_u))
+marginal_density.accept(lambda u0, mean_u, sd_u: _standardised_bell(u0, mean_u, sd_u))
 
 
 @step(r"\mu_{<V> \mid <u>_0}")
@@ -52,7 +52,7 @@ def conditional_mean(mean_v: Term, r: Term, sd_v: Term, sd_u: Term, u0: Term, me
     return mean_v + r * (sd_v / sd_u) * (u0 - mean_u)
 
 
-conditional_mean.route(
+conditional_mean.accept(
     lambda mean_v, slope_vu, u0, mean_u: mean_v + slope_vu * (u0 - mean_u),
     lambda mean_v, r, sd_v, sd_u, u0, mean_u: mean_v + r * sd_v * ((u0 - mean_u) / sd_u),
 )
@@ -63,7 +63,7 @@ def conditional_variance(var_v: Term, r: Term) -> Term:
     return var_v * (1 - r**2)
 
 
-conditional_variance.route(lambda var_v, cov, var_u: var_v - cov**2 / var_u)
+conditional_variance.accept(lambda var_v, cov, var_u: var_v - cov**2 / var_u)
 
 
 @step(r"\sigma_{<V> \mid <u>}", NON_NEGATIVE)
@@ -71,7 +71,7 @@ def conditional_sd(conditional_variance: Term) -> Term:
     return sqrt(conditional_variance)
 
 
-conditional_sd.route(lambda sd_v, r: sd_v * sqrt(1 - r**2))
+conditional_sd.accept(lambda sd_v, r: sd_v * sqrt(1 - r**2))
 
 
 @step(r"f(<v>_0 \mid <u>_0)", NON_NEGATIVE)
@@ -79,7 +79,7 @@ def conditional_density(v0: Term, conditional_mean: Term, conditional_variance: 
     return bell(v0, conditional_mean, conditional_variance)
 
 
-conditional_density.route(
+conditional_density.accept(
     lambda v0, conditional_mean, conditional_sd: _standardised_bell(v0, conditional_mean, conditional_sd)
 )
 
@@ -111,15 +111,15 @@ def _by_inverse(
     return var_y / determinant * dx**2 - 2 * (cov / determinant) * dx * dy + var_x / determinant * dy**2
 
 
-quadratic_form.route(_by_inverse)
+quadratic_form.accept(_by_inverse)
 
 
 @step("f(x_0, y_0)", NON_NEGATIVE)
 def joint_density(quadratic_form: Term, sd_x: Term, sd_y: Term, r: Term) -> Term:
-    return exp(-(quadratic_form / 2)) / (2 * PI * sd_x * sd_y * sqrt(1 - r**2))
+    return 1 / (2 * PI * sd_x * sd_y * sqrt(1 - r**2)) * exp(-(quadratic_form / 2))
 
 
-joint_density.route(
+joint_density.accept(
     lambda quadratic_form, determinant: 1 / (2 * PI * sqrt(determinant)) * exp(-quadratic_form / 2),
     lambda density_product: density_product,
 )
@@ -135,7 +135,7 @@ def explained_variance(r: Term, var_y: Term) -> Term:
     return r**2 * var_y
 
 
-explained_variance.route(
+explained_variance.accept(
     lambda slope_yx, var_x: slope_yx**2 * var_x, lambda var_y, conditional_variance: var_y - conditional_variance
 )
 

@@ -109,10 +109,8 @@ sse.route(
     lambda sst, b1, s_xy: sst - b1 * s_xy,
     lambda r_squared, sst: (1 - r_squared) * sst,
     lambda r, sst: (1 - r**2) * sst,
-    lambda squared_residuals: squared_residuals,
-    _from_residuals,
-    _from_totals,
 )
+sse.accept(lambda squared_residuals: squared_residuals, _from_residuals, _from_totals)
 
 
 @step("r^2", PROPORTION)
@@ -206,6 +204,9 @@ def msr(ssr: Term) -> Term:
     return ssr / 1
 
 
+msr.accept(lambda sst, sse: sst - sse)
+
+
 @step(r"\mathrm{MSE}", NON_NEGATIVE)
 def mse(s_squared: Term) -> Term:
     return s_squared
@@ -219,7 +220,7 @@ def f_statistic(msr: Term, mse: Term) -> Term:
     return msr / mse
 
 
-f_statistic.route(lambda t_statistic: t_statistic**2, lambda r_squared, n: (n - 2) * r_squared / (1 - r_squared))
+f_statistic.accept(lambda t_statistic: t_statistic**2, lambda r_squared, n: (n - 2) * r_squared / (1 - r_squared))
 
 
 @step("F^{*}", NON_NEGATIVE)

@@ -27,8 +27,8 @@ mean_y.route(lambda b0, b1, mean_x: b0 + b1 * mean_x)
 
 
 def _about_means(total: Term, n: Term, product_of_means: Term) -> Term:
-    """The short formula, with each of the n terms of the total rounded as well."""
-    return total + 2 * n * slack(total / n) - n * product_of_means
+    """The short formula, with the n terms and their running total rounded too. The latter's errors partly cancel."""
+    return total + 2 * n * slack(total / n) + 2 * sqrt(n) * slack(total) - n * product_of_means
 
 
 @step("S_{xx}", NON_NEGATIVE)
@@ -38,11 +38,11 @@ def s_xx(sum_xx: Term, sum_x: Term, n: Term) -> Term:
 
 s_xx.route(
     lambda sum_xx, n, mean_x: sum_xx - n * mean_x**2,
-    lambda sum_xx, n, mean_x: _about_means(sum_xx, n, mean_x**2),
     lambda n, var_x: (n - 1) * var_x,
     lambda s, se_b1: (s / se_b1) ** 2,
     lambda ssr, b1: ssr / b1**2,
 )
+s_xx.accept(lambda sum_xx, n, mean_x: _about_means(sum_xx, n, mean_x**2))
 
 
 @step("S_{yy}", NON_NEGATIVE)
@@ -52,10 +52,10 @@ def s_yy(sum_yy: Term, sum_y: Term, n: Term) -> Term:
 
 s_yy.route(
     lambda sum_yy, n, mean_y: sum_yy - n * mean_y**2,
-    lambda sum_yy, n, mean_y: _about_means(sum_yy, n, mean_y**2),
     lambda n, var_y: (n - 1) * var_y,
     lambda sst: sst,
 )
+s_yy.accept(lambda sum_yy, n, mean_y: _about_means(sum_yy, n, mean_y**2))
 
 
 @step("S_{xy}")
@@ -65,11 +65,11 @@ def s_xy(sum_xy: Term, sum_x: Term, sum_y: Term, n: Term) -> Term:
 
 s_xy.route(
     lambda sum_xy, n, mean_x, mean_y: sum_xy - n * mean_x * mean_y,
-    lambda sum_xy, n, mean_x, mean_y: _about_means(sum_xy, n, mean_x * mean_y),
     lambda n, cov: (n - 1) * cov,
     lambda b1, s_xx: b1 * s_xx,
     lambda r, s_xx, s_yy: r * sqrt(s_xx * s_yy),
 )
+s_xy.accept(lambda sum_xy, n, mean_x, mean_y: _about_means(sum_xy, n, mean_x * mean_y))
 
 
 @step("s_x^2", NON_NEGATIVE)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from fitsheet.working.steps import BOOK, Quantity
-from fitsheet.working.terms import Tree, branches, names_in, substitute
+from fitsheet.working.terms import Tree, names_in, substitute
 
 
 class UnreachableError(LookupError):
@@ -103,7 +103,7 @@ class Scope:
                 (rank, name, tree, {self.meaning(used) for used in names_in(tree)})
                 for name, quantity in BOOK.items()
                 for rank, tree in enumerate(quantity.routes)
-                if name not in known and not _has_error_term(tree)
+                if name not in known and tree not in quantity.unprinted
             ),
             key=lambda route: route[0],
         )
@@ -177,7 +177,3 @@ def _open_routes(name: str, express: Callable[[str], Tree]) -> list[Tree]:
         with suppress(UnreachableError):
             routes.append(substitute(route, express))
     return routes
-
-
-def _has_error_term(tree: Tree) -> bool:
-    return any(isinstance(branch, tuple) and branch[0] in ("error", "slack") for branch in branches(tree))

@@ -25,10 +25,16 @@ class Quantity:
     # Its value by an identity, where the formula only shows that the identity holds.
     exactly: float | None = None
     routes: list[Tree] = field(default_factory=list)
+    unprinted: set[Tree] = field(default_factory=set)
 
     def route(self, *formulas: Formula) -> None:
         """Add other legitimate ways to the quantity. A solution takes the first that its givens allow."""
         self.routes.extend(map(checked_trace, formulas))
+
+    def accept(self, *formulas: Formula) -> None:
+        """Add ways that the marking allows for, and that no solution takes."""
+        self.route(*formulas)
+        self.unprinted.update(self.routes[-len(formulas) :])
 
 
 BOOK: dict[str, Quantity] = {}
