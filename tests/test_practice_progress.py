@@ -7,7 +7,7 @@ import pytest
 from fitsheet.errors import DataError
 from fitsheet.practice.progress import Progress, Record
 
-STORED = Path(__file__).parent / "stored" / "progress-format-1.json"
+STORED = Path(__file__).parent / "stored/format-1/progress.json"
 
 
 def test_a_format_1_file_is_read_and_carried_on(tmp_path: Path) -> None:
