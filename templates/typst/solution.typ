@@ -20,7 +20,10 @@
 << show.figure(part.figure, image) >>
 <% endif %>
 
-<< worked.idea >> << worked.earlier >>
+<# In a paragraph without the variant's numbers, the idea is laid out once for all variants. #>
+<< worked.idea >>
+
+<< worked.earlier >>
 
 <% if worked.lines %><< show.equations(worked.lines) >><% endif %>
 
