@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import fitsheet
@@ -83,9 +84,7 @@ def other_exams():
     Path("long.toml").write_text(long_sample, encoding="utf-8")
     row("`build` 200, pdf, Greek", timed("build", EXAM, "-n", 200, "--language", "el", repeats=1))
     row("`build` 200, pdf, a sample of 1,000", timed("build", "long.toml", "-n", 200, repeats=1))
-    row(
-        "`build` 200, pdf, all questions", timed("build", EVERYTHING, "-n", 200, repeats=1), remark="39 pages a variant"
-    )
+    row("`build` 200, pdf, all questions", timed("build", EVERYTHING, "-n", 200, repeats=1))
     row("`check` 1,000, all questions", timed("check", EVERYTHING, repeats=1))
 
 
@@ -109,7 +108,9 @@ def other_commands():
     with Path("million.csv").open("w") as file:
         file.write("x,y\n")
         file.writelines(f"{chance.uniform(0, 99):.2f},{chance.gauss(50, 9):.3f}\n" for _ in range(10**6))
-    write_responses()
+    # In a process of its own, since a command's peak memory counts that of the process that starts it.
+    with ProcessPoolExecutor(1) as helper:
+        helper.submit(write_responses).result()
     row("`--help`", timed("--help", repeats=7), 0.15)
     row("`solve`, 7 rows", timed("solve", HERE.parent / "examples/hardness.csv", repeats=7), 0.6)
     row("`solve --json`, a million rows", timed("solve", "million.csv", "--json"), 5)

@@ -29,9 +29,10 @@ def visible(folder):
     return {name: content for name, content in contents(folder).items() if not name.startswith(".")}
 
 
-def running_in(group):
-    listing = subprocess.run(["ps", "-A", "-o", "pgid=,stat="], capture_output=True, text=True, check=True).stdout
-    return [line for line in listing.splitlines() if int(line.split()[0]) == group and "Z" not in line.split()[1]]
+def running_in(session):
+    """By session, since each worker has a process group of its own."""
+    listing = subprocess.run(["ps", "-A", "-o", "sid=,stat="], capture_output=True, text=True, check=True).stdout
+    return [line for line in listing.splitlines() if int(line.split()[0]) == session and "Z" not in line.split()[1]]
 
 
 @pytest.fixture
@@ -42,7 +43,7 @@ def earlier(tmp_path):
 
 @pytest.fixture
 def long_build(tmp_path, earlier):
-    with start(tmp_path, "-n", "50000", "--seed", "other", "--force") as process:
+    with start(tmp_path, "-n", "30000", "--seed", "other", "--force") as process:
         wait_until(lambda: any(tmp_path.glob(".*/**/questions/*.html")))
         yield process
         with suppress(ProcessLookupError):
@@ -51,6 +52,7 @@ def long_build(tmp_path, earlier):
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
 def test_a_build_that_is_stopped(tmp_path, earlier, long_build, how):
+    assert len(running_in(long_build.pid)) >= 3
     long_build.send_signal(how)
     assert "Traceback" not in long_build.communicate(timeout=120)[1]
     wait_until(lambda: not running_in(long_build.pid))
@@ -83,12 +85,15 @@ def test_a_folder_that_cannot_be_written(tmp_path):
     assert contents(tmp_path) == {"file": b"mine"}
 
 
-@pytest.mark.parametrize("options", [("-n", "1000000000000"), ("-n", "0")])
-def test_limits_are_refused_under_a_cap_on_memory_and_time(tmp_path, options):
+@pytest.mark.parametrize(
+    ("count", "refusal"),
+    [("1000000000000", "Ask for 1 to 100,000"), ("0", "Ask for 1 to 100,000"), ("100000", "the limit is 500 MB")],
+)
+def test_limits_are_refused_under_a_cap_on_memory_and_time(tmp_path, count, refusal):
     def cap():
         resource.setrlimit(resource.RLIMIT_DATA, (1_000_000_000,) * 2)
         resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 
-    with start(tmp_path / "out", *options, preexec_fn=cap) as process:
-        assert "Ask for 1 to 100,000" in process.communicate(timeout=120)[1]
+    with start(tmp_path / "out", "-n", count, preexec_fn=cap) as process:
+        assert refusal in process.communicate(timeout=120)[1]
     assert not (tmp_path / "out").exists()

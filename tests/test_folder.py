@@ -13,7 +13,8 @@ import pytest
 
 from fitsheet.errors import OutputError
 from fitsheet.output import folder as module
-from fitsheet.output.folder import OutputFolder, write_atomically
+from fitsheet.output.files import write_atomically
+from fitsheet.output.folder import OutputFolder
 
 MANIFEST = ".fitsheet-manifest.json"
 OLD = {"key.json": "1", "pdf/a.pdf": "a1", "pdf/b.pdf": "b1", "md/deep/a.md": "m1"}

@@ -5,6 +5,7 @@ import openpyxl
 import pytest
 
 from fitsheet.errors import OutputError
+from fitsheet.output.folder import OutputFolder
 from fitsheet.tables.gradebooks import canvas_rows, moodle_rows
 from fitsheet.tables.responses import read_responses
 from fitsheet.tables.roster import Student
@@ -43,10 +44,9 @@ def test_workbook_layout(tmp_path: Path) -> None:
 
 
 def test_a_place_that_cannot_be_written_is_named(tmp_path: Path) -> None:
-    with pytest.raises(OutputError, match="Cannot write"):
-        write_csv(tmp_path / "no" / "a.csv", [["a"]])
-    with pytest.raises(OutputError, match="Cannot write"):
-        write_workbook(tmp_path / "no" / "a.xlsx", {"One": [["a"]]})
+    with pytest.raises(OutputError) as caught, OutputFolder(tmp_path) as folder:
+        write_workbook(folder.staging / "no" / "a.xlsx", {"One": [["a"]]})
+    assert str(caught.value).startswith(f"Cannot write {tmp_path / 'no' / 'a.xlsx'}: ")
 
 
 def test_moodle_uses_an_identity_that_everyone_has() -> None:

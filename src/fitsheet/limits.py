@@ -1,4 +1,4 @@
-"""The stated limits. Input past one is refused before any work is done on it."""
+"""The stated limits. Input past one is refused at once."""
 
 MAX_VARIANTS = 100_000
 MAX_EXERCISES = 50
@@ -12,7 +12,7 @@ MAX_TABLE_COLUMNS = 16_384
 MAX_TABLE_CELLS = 20_000_000
 MAX_CELL_CHARACTERS = 100_000
 MAX_NAME_CHARACTERS = 1_000
-MAX_KEY_BYTES = 2_000_000_000
+MAX_KEY_BYTES = 500_000_000
 MAX_ANSWER_CHARACTERS = 200
 MAX_TEXT_CHARACTERS = 10_000
 MAX_MAGNITUDE = 1e15

@@ -1,5 +1,7 @@
 <# Typesetting is most of a build's time. Flat paragraphs and fixed sizes are laid out once; nested, breakable and
    automatically sized containers are laid out several times. #>
+<% macro paper(size) %><< ("us-letter" if size == "letter" else "a4")|string >><% endmacro %>
+
 <% macro equations(lines) %>
 #worked[<% for line in lines %>#box($display(<< line.pieces[0]|math >>)$) $display(<% for piece in line.pieces[1:] %><< piece|math >> <% endfor %>)$<% if not loop.last %> \ <% endif %><% endfor %>]
 <% endmacro %>

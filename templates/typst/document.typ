@@ -8,7 +8,7 @@
    the last variant, and Typst could reuse none of its work. #>
 #let variant = state("variant", "")
 #set page(
-  paper: << ("us-letter" if sheet.paper == "letter" else "a4")|string >>,
+  paper: << show.paper(sheet.paper) >>,
   margin: (x: 20mm, top: 18mm, bottom: 20mm),
   footer: context text(size: 9pt)[<% block footer %>
     <% if sheet.variant %><< say("sheet.variant") >> #variant.final()<% endif %> #h(1fr)

@@ -24,8 +24,10 @@ from fitsheet.exam.model import Exam
 from fitsheet.exam.variants import draw_variants
 from fitsheet.formats import WRITERS, chosen_formats
 from fitsheet.formats.workbooks import RESPONSES
+from fitsheet.limits import MAX_KEY_BYTES
 from fitsheet.marking.key import Key, Method, Variant, read_key
 from fitsheet.output.folder import OutputFolder
+from fitsheet.output.tree import file_hash
 from fitsheet.output.workers import run_in_order
 from fitsheet.render.job import Job
 from fitsheet.render.sheets import Renderer
@@ -150,7 +152,8 @@ def _write_papers(
     size = min(max(-(-job.count // (2 * (job.jobs or os.cpu_count() or 1))), _SMALLEST_CHUNK), _LARGEST_CHUNK)
     chunks = [seats.seats[start : start + size] for start in range(0, job.count, size)]
     with closing(run_in_order(_write_chunk, (job, plugins.loaded_files), chunks, job.jobs)) as results:
-        for entries, methods in results:
+        for chunk, (entries, methods) in zip(chunks, results, strict=True):
+            _check_key_size(len(entries) / len(chunk), job.count)
             for variant in msgspec.json.decode(entries, type=list[Variant]):
                 if variant.id in handed_out and variant.fingerprint() != handed_out[variant.id][0]:
                     raise _replacing(handed_out[variant.id][1], f'a different variant "{variant.id}"')
@@ -160,6 +163,15 @@ def _write_papers(
                 progress(len(key.variants), job.count)
     key.methods = dict(sorted(key.methods.items()))
     return key
+
+
+def _check_key_size(bytes_a_variant: float, count: int) -> None:
+    """With room to spare, so that no build writes a key that `grade` would refuse."""
+    if count > (most := int(0.9 * MAX_KEY_BYTES / bytes_a_variant)):
+        raise OutputError(
+            f"The key of {count:,} variants would be too large: the limit is {MAX_KEY_BYTES // 10**6} MB. "
+            f"Ask for at most {int(0.9 * most):,} of this exam."
+        )
 
 
 def _write_chunk(context: tuple[Job, list[Path]], seats: Sequence[Seat]) -> tuple[bytes, dict[str, Method]]:
@@ -186,7 +198,7 @@ def _shared_papers(key: Key) -> list[str]:
 
 
 def _signature(job: Job) -> str:
-    digest = hashlib.sha256(repr((job.exam.signature, job.renderer)).encode() + (job.folder / "key.json").read_bytes())
+    digest = hashlib.sha256(repr((job.exam.signature, job.renderer, file_hash(job.folder / "key.json"))).encode())
     for path in sorted(job.renderer.templates.rglob("*/*")) if job.renderer.templates else ():
         digest.update(repr((path.name, path.stat().st_mtime_ns)).encode())
     return digest.hexdigest()

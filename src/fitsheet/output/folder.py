@@ -5,12 +5,10 @@ folder and what is new out of it, and last replaces the manifest. Until that las
 undoes everything, in this run or in the next.
 """
 
-import errno
-import hashlib
 import itertools
 import os
 import shutil
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Literal, Self, TypeVar
@@ -19,6 +17,8 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from fitsheet.errors import OutputError
+from fitsheet.output.files import cannot_write, created, replace_file
+from fitsheet.output.tree import Tree, ancestors, file_hash, file_hashes, is_inside, scan, topmost
 
 _MANIFEST = ".fitsheet-manifest.json"
 _JOURNAL = ".fitsheet-journal.json"
@@ -29,17 +29,7 @@ _EDITED = "edited"
 # Up to this many files are swapped one by one, so that a shell or a window open on a subfolder stays valid.
 _FEW_FILES = 1000
 
-_REMEDIES: dict[int | None, str] = {
-    **dict.fromkeys([errno.ENOSPC, errno.EDQUOT, errno.EFBIG], "Free some space, or choose another disk."),
-    **dict.fromkeys([errno.EEXIST, errno.ENOTDIR, errno.EISDIR], "Move what is in the way, or choose another place."),
-    **dict.fromkeys(
-        [errno.EACCES, errno.EPERM, errno.EBUSY, errno.EROFS],
-        "Close it if another program has it open, make it writable, or choose another place.",
-    ),
-}
-
 _Record = TypeVar("_Record")
-_Tree = dict[str, Literal["file", "folder", "other"]]  # by relative POSIX path, a folder before its contents
 
 
 class _Manifest(msgspec.Struct, kw_only=True):
@@ -81,7 +71,7 @@ class OutputFolder:
     def __enter__(self) -> Self:
         try:
             with ExitStack() as stack:
-                stack.enter_context(_created(self._root))
+                stack.enter_context(created(self._root))
                 stack.enter_context(_locked(self._root))
                 for work in list(self._root.glob(_WORK + "*")):
                     self._clear(work)
@@ -114,8 +104,8 @@ class OutputFolder:
         try:
             manifest, journal = self._plan(signature, keep, {*forms, *self._last.filled})
             (self._work / "old").mkdir()
-            _write(self._work / _MANIFEST, msgspec.json.encode(manifest))
-            _write(self._work / _JOURNAL, msgspec.json.encode(journal))
+            replace_file(self._work / _MANIFEST, msgspec.json.encode(manifest))
+            replace_file(self._work / _JOURNAL, msgspec.json.encode(journal))
             for source, target in journal.moves(self._root, self._work):
                 # A rename would silently replace a file that is new since the plan, or differs only in case.
                 if os.path.lexists(target):
@@ -128,15 +118,15 @@ class OutputFolder:
         return self._notes
 
     def _plan(self, signature: str, keep: Callable[[str], bool], forms: set[str]) -> tuple[_Manifest, _Journal]:
-        last, staged = self._last, _scan(self.staging)
-        manifest = _Manifest(signature=signature, files=_hashes(self.staging, staged))
+        last, staged = self._last, scan(self.staging)
+        manifest = _Manifest(signature=signature, files=file_hashes(self.staging, staged))
         hashes = dict(manifest.files)
         # The manifest's names are only ever matched against this scan, so they cannot lead outside.
-        present = _scan(self._root, _ancestors([*last.files, *staged]) | {*last.folders, _EDITED})
+        present = scan(self._root, ancestors([*last.files, *staged]) | {*last.folders, _EDITED})
         leaving = set()
         for name in (name for name, kind in present.items() if kind == "file"):
             if name not in last.files:
-                if name in hashes and _hash(self._root / name) == hashes[name]:
+                if name in hashes and file_hash(self._root / name) == hashes[name]:
                     (self.staging / name).unlink()
             elif name in forms and self._is_edited(name, hashes):
                 (self.staging / name).unlink(missing_ok=True)
@@ -150,21 +140,21 @@ class OutputFolder:
                 if self._is_edited(name, hashes):
                     # Staged like any new file, so that it is rolled back like one.
                     copy = self._set_aside(self._root / name, name, self.staging)
-                    hashes[f"{_EDITED}/{copy.name}"] = _hash(copy)
+                    hashes[f"{_EDITED}/{copy.name}"] = file_hash(copy)
 
         folders = {name for name, kind in staged.items() if kind == "folder"}
         ours = {name for name in last.folders if present.get(name) == "folder"}
         spare = ours if len(leaving) > _FEW_FILES else ours - folders
-        leaving |= spare - _ancestors(name for name in present if name not in leaving and name not in spare)
+        leaving |= spare - ancestors(name for name in present if name not in leaving and name not in spare)
         manifest.folders = sorted((ours - leaving) | {name for name in folders if name in ours or name not in present})
         arriving = self._arrivals({name: kind for name, kind in present.items() if name not in leaving})
-        return manifest, _Journal(_topmost(leaving), _topmost(arriving), hashes)
+        return manifest, _Journal(topmost(leaving), topmost(arriving), hashes)
 
     def _is_edited(self, name: str, staged: dict[str, str]) -> bool:
-        return _hash(self._root / name) not in (self._last.files[name], staged.get(name))
+        return file_hash(self._root / name) not in (self._last.files[name], staged.get(name))
 
-    def _arrivals(self, staying: _Tree) -> set[str]:
-        staged = _scan(self.staging)
+    def _arrivals(self, staying: Tree) -> set[str]:
+        staged = scan(self.staging)
         for name, kind in staged.items():
             if name in staying and not kind == staying[name] == "folder":
                 raise self._in_the_way(name)
@@ -172,7 +162,7 @@ class OutputFolder:
 
     def _set_aside(self, source: Path, name: str, base: Path) -> Path:
         """Copy a changed file into `base`/edited, under a name that is free in the output folder too."""
-        if not _is_inside(base / _EDITED, self._root):
+        if not is_inside(base / _EDITED, self._root):
             raise self._in_the_way(_EDITED)
         flat = Path(name.replace("/", "-"))
         numbered = (f"{flat.stem}-{number}{flat.suffix}" for number in itertools.count(2))
@@ -182,13 +172,13 @@ class OutputFolder:
             if not any(os.path.lexists(folder / _EDITED / choice) for folder in (self._root, base))
         )
         (base / _EDITED).mkdir(exist_ok=True)
-        _write(base / _EDITED / free, source.read_bytes())
+        replace_file(base / _EDITED / free, source.read_bytes())
         self._notes.append(f"{self.path / name} had been changed, so it was moved to {self.path / _EDITED / free}.")
         return base / _EDITED / free
 
     def _clear(self, work: Path) -> None:
         """Remove a work folder, first undoing its swap if that was begun and not finished."""
-        if not _is_inside(work, self._root):
+        if not is_inside(work, self._root):
             return
         if (work / _JOURNAL).exists():
             if (work / _MANIFEST).exists():
@@ -199,12 +189,12 @@ class OutputFolder:
     def _roll_back(self, work: Path, journal: _Journal) -> None:
         for source, target in reversed(journal.moves(self._root, work)):
             moved = os.path.lexists(target) and not os.path.lexists(source)
-            if moved and _is_inside(source, self._root) and _is_inside(target, self._root):
+            if moved and is_inside(source, self._root) and is_inside(target, self._root):
                 source.parent.mkdir(parents=True, exist_ok=True)  # the user may have deleted it since
                 target.rename(source)
         # After a kill the user may have written in what was installed, which has now been taken back.
-        if _is_inside(work / "new", self._root):
-            for name, digest in _hashes(work / "new", _scan(work / "new")).items():
+        if is_inside(work / "new", self._root):
+            for name, digest in file_hashes(work / "new", scan(work / "new")).items():
                 if digest != journal.staged.get(name):
                     self._set_aside(work / "new" / name, name, self._root)
 
@@ -218,50 +208,8 @@ class OutputFolder:
         path = Path(error.filename) if isinstance(error.filename, str | Path) else self.path
         for base in (self.staging, self._work, self._root / _LOCK, self._root):
             if path.is_relative_to(base):
-                return _cannot_write(self.path / path.relative_to(base), error)
-        return _cannot_write(path, error)
-
-
-def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
-    """Write one file so that it holds either what it held before or all of `data`."""
-    target = Path(os.path.realpath(path))
-    try:
-        with _created(target.parent):
-            _write(target, data)
-    except OSError as error:
-        raise _cannot_write(Path(path), error) from error
-
-
-def _write(path: Path, data: bytes) -> None:
-    draft = path.parent / f".fitsheet-{os.urandom(4).hex()}"
-    try:
-        with draft.open("xb") as file:
-            with suppress(OSError):
-                shutil.copymode(path, draft)  # a private file stays private
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _cannot_write(path: Path, error: OSError) -> OutputError:
-    remedy = _REMEDIES.get(error.errno, "Check the path and the disk, and try again.")
-    return OutputError(f"Cannot write {path}: {error.strerror or error}. {remedy}")
-
-
-@contextmanager
-def _created(folder: Path) -> Iterator[None]:
-    """Make a folder with its parents, and afterwards remove those of them that are still empty."""
-    missing = [path for path in (folder, *folder.parents) if not path.exists()]
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        yield
-    finally:
-        for path in missing:
-            with suppress(OSError):
-                path.rmdir()
+                return cannot_write(self.path / path.relative_to(base), error)
+        return cannot_write(path, error)
 
 
 @contextmanager
@@ -288,49 +236,3 @@ def _read(path: Path, kind: type[_Record]) -> _Record:
             f"{path} is damaged or comes from a newer fitsheet, so your own files cannot be told from old output. "
             "Move the output folder away, or choose another."
         ) from error
-
-
-def _scan(root: Path, within: Collection[str] | None = None) -> _Tree:
-    """What is under `root`, or only in those of its subfolders that are named. Links are never followed."""
-    tree: _Tree = {}
-    pending = [""]
-    while pending:
-        prefix = pending.pop()
-        with os.scandir(root / prefix) as entries:
-            for entry in entries:
-                name = prefix + entry.name
-                tree[name] = "file" if entry.is_file(follow_symlinks=False) else "other"
-                if entry.is_dir() and (within is None or name in within) and _is_inside(root / name, root):
-                    tree[name] = "folder"
-                    pending.append(name + "/")
-    return tree
-
-
-def _is_inside(path: Path, root: Path) -> bool:
-    """Whether `path` lies under `root` with no "..", link or Windows junction on the way."""
-    return "\0" not in str(path) and path.is_relative_to(root) and Path(os.path.realpath(path)) == path
-
-
-def _ancestors(names: Iterable[str]) -> set[str]:
-    found = set()
-    for name in names:
-        while (name := name.rpartition("/")[0]) and name not in found:
-            found.add(name)
-    return found
-
-
-def _topmost(names: set[str]) -> list[str]:
-    """A folder moves in one rename with all that it holds."""
-    return sorted(name for name in names if name.rpartition("/")[0] not in names)
-
-
-def _hashes(root: Path, tree: _Tree) -> dict[str, str]:
-    return {name: _hash(root / name) for name, kind in tree.items() if kind == "file"}
-
-
-def _hash(path: Path) -> str:
-    digest = hashlib.sha256()
-    with path.open("rb", buffering=0) as file:
-        while block := file.read(1 << 16):
-            digest.update(block)
-    return digest.hexdigest()

@@ -10,6 +10,7 @@ import platformdirs
 from msgspec import Meta, Struct
 
 from fitsheet.errors import DataError, OutputError
+from fitsheet.output.files import write_atomically
 
 FORMAT = 1
 FOLDER_VARIABLE = "FITSHEET_DATA_DIR"
@@ -56,9 +57,6 @@ class Progress:
         return WEIGHTS[recent.count(False)] if recent else UNTRIED_WEIGHT
 
     def record(self, question: str, *, right: bool) -> None:
-        # Imported late, as the first question does not need it.
-        from fitsheet.output.folder import write_atomically
-
         # Another terminal may have written since.
         self._read()
         old = self.questions.get(question, Record())

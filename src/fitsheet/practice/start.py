@@ -7,6 +7,7 @@ from random import Random, SystemRandom
 from fitsheet.exam.loading import fresh_seed, load_exam
 from fitsheet.exam.model import Exam
 from fitsheet.locales import Language, load_language
+from fitsheet.output.files import write_atomically
 from fitsheet.practice.fresh import practice_exam
 from fitsheet.practice.progress import Progress, data_folder
 from fitsheet.practice.topics import Topic, exam_of_topics, find_topics
@@ -60,7 +61,6 @@ def practise_in_terminal(subject: Subject) -> None:
 
 def write_page(subject: Subject) -> Path:
     """Always to the same place, because a browser may keep a file's progress by its path."""
-    from fitsheet.output.folder import write_atomically
     from fitsheet.practice.page import FILE_NAME, build_page
 
     exam = subject.exam or exam_of_topics(subject.topics, subject.language, subject.luck)

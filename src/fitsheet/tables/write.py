@@ -22,11 +22,8 @@ _CREATED = datetime.datetime(2000, 1, 1)
 
 def write_csv(path: Path, rows: Iterable[Sequence[Cell]]) -> None:
     """UTF-8 with the mark that Excel needs. Text that would run as a formula gets an apostrophe before it."""
-    try:
-        with path.open("w", encoding="utf-8-sig", newline="") as file:
-            csv.writer(file).writerows([_for_csv(cell) for cell in row] for row in rows)
-    except OSError as error:
-        raise _cannot_write(path, error) from None
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows([_for_csv(cell) for cell in row] for row in rows)
 
 
 def write_workbook(path: Path, sheets: Mapping[str, Iterable[Sequence[Cell]]], *, text_columns: bool = False) -> None:
@@ -49,12 +46,9 @@ def write_workbook(path: Path, sheets: Mapping[str, Iterable[Sequence[Cell]]], *
             finally:
                 for sheet in book.worksheets():
                     sheet.row_data_fh.close()
-    except (OSError, FileCreateError) as error:
-        raise _cannot_write(path, error if isinstance(error, OSError) else error.args[0]) from None
-
-
-def _cannot_write(path: Path, error: OSError) -> OutputError:
-    return OutputError(f"Cannot write {path}: {error.strerror}. Close the file if it is open, or use another folder.")
+    except FileCreateError as error:
+        # The OSError inside it, which the output folder explains.
+        raise error.args[0] from None
 
 
 def _for_csv(cell: Cell) -> Cell:
