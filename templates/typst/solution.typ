@@ -27,7 +27,7 @@
 
 <% if worked.lines %><< show.equations(worked.lines) >><% endif %>
 
-<< worked.conclusion >>
+#block(sticky: true, breakable: false, width: 100%)[<< worked.conclusion >>]
 
 #block(breakable: false, stroke: 0.6pt, inset: 5pt)[<% for answer in worked.answers %><< answer >> <% if not loop.last %>#h(1.2em) <% endif %><% endfor %>]
 <% endblock %>
