@@ -138,8 +138,9 @@ def test_a_late_student_and_a_resit_change_nobody_else(tmp_path):
     first = papers(*students)
     assert len({path.name.lower() for path in (tmp_path / "out/questions").glob("*.md")}) == 4
     assert "Ann" in (tmp_path / "out/questions/007.md").read_text(encoding="utf-8")
-    late = [("9", "Ed"), *reversed(students)]
+    late = [("S9", "Ed"), *reversed(students)]
     with_late = papers(*late)
+    assert "Ed" in (tmp_path / "out/questions/S9.md").read_text(encoding="utf-8")
     assert {id: with_late[id] for id in first} == first
     resat = papers(*late, options=("--resit", "007"))
     assert [id for id in first if resat[id] != first[id]] == ["007"]

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fitsheet.errors import DataError
-from fitsheet.tables.roster import Roster, Student, file_stem, read_roster
+from fitsheet.output.names import file_stems
+from fitsheet.tables.roster import Roster, Student, read_roster
 
 
 def read(folder: Path, text: str, encoding: str = "utf-8") -> Roster:
@@ -100,8 +101,14 @@ def test_refusals(tmp_path: Path, text: str, message: str) -> None:
 
 
 def test_ordinary_ids_stay_readable() -> None:
-    ids = ["007", "s123", "ann.lee@u.example", "S123", "AB"]
-    assert [file_stem(id) for id in ids] == ["007", "s123", "ann.lee@u.example", "S123+1", "AB+3"]
+    ids = ["007", "s123", "ann.lee@u.example", "S124", "AB", "ΑΜ-17"]
+    assert list(file_stems(ids).values()) == ids
+    assert file_stems(["Ann Lee", "../x"]) == {"Ann Lee": "Ann_Lee", "../x": "x"}
+
+
+def test_only_ids_that_collide_get_a_digest() -> None:
+    stems = file_stems(["AB", "ab", "CD"])
+    assert (stems["AB"][:3], stems["ab"], stems["CD"]) == ("AB+", "ab", "CD")
 
 
 AWKWARD = ["", ".", "..", "../x", "CON", "nul.txt", "a/b", "a_b", "a.", "AB", "ab", "Ab", "ab+3", "é", "e\u0301"]
@@ -111,7 +118,7 @@ AWKWARD = ["", ".", "..", "../x", "CON", "nul.txt", "a/b", "a_b", "a.", "AB", "a
 @given(st.sets(st.text() | st.text("aA._+1", max_size=4)))
 def test_file_stems_are_safe_and_distinct(ids: set[str]) -> None:
     ids |= {*AWKWARD, "a" * 300, "a" * 301, "𠀀" * 300}
-    stems = [file_stem(id) for id in ids]
+    stems = file_stems(ids).values()
     assert len({unicodedata.normalize("NFD", stem).casefold() for stem in stems}) == len(ids)
     for stem in stems:
         assert re.fullmatch(r"\w[\w.@+-]*(?<!\.)", stem)

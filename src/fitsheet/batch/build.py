@@ -180,7 +180,7 @@ def _write_chunk(context: tuple[Job, list[Path]], seats: Sequence[Seat]) -> tupl
     variants = draw_variants(job.exam, [seat.id for seat in seats], draws=[seat.draw for seat in seats])
     writers = [writer.write_paper for writer in _writers(job.formats) if hasattr(writer, "write_paper")]
     for seat, variant in zip(seats, variants, strict=True):
-        paper = Paper(job.exam, variant, seat.student, seat.resit)
+        paper = Paper(job.exam, variant, seat.student, seat.resit, seat.stem)
         for write_paper in writers:
             write_paper(job, seat.position, paper)
     methods = {id: method for variant in variants for id, method in variant.methods().items()}

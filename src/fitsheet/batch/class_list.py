@@ -9,6 +9,7 @@ from fitsheet.exam.model import Exam
 from fitsheet.exam.variants import numbered
 from fitsheet.limits import MAX_VARIANTS
 from fitsheet.marking.key import Key
+from fitsheet.output.names import file_stems
 from fitsheet.tables.roster import Student, read_roster
 
 
@@ -18,6 +19,7 @@ class Seat:
     id: str
     student: Student | None
     resit: int
+    stem: str
 
     @property
     def draw(self) -> str:
@@ -60,6 +62,6 @@ def class_list(
         if id not in students:
             raise DataError(f'There is no variant "{id}" to replace. {suggest(id, students)}')
         replaced[id] = replaced.get(id, 0) + 1
-    return ClassList(
-        [Seat(at, id, student, replaced.get(id, 0)) for at, (id, student) in enumerate(students.items())], notes
-    )
+    stems = file_stems(students)
+    seats = [Seat(at, id, students[id], replaced.get(id, 0), stems[id]) for at, id in enumerate(students)]
+    return ClassList(seats, notes)

@@ -16,6 +16,7 @@ from fitsheet.marking.items import Items
 from fitsheet.marking.key import Key, Variant, read_key
 from fitsheet.marking.scores import StudentResult
 from fitsheet.output.folder import OutputFolder
+from fitsheet.output.names import file_stems
 from fitsheet.output.workers import run_in_order
 from fitsheet.render.dialects import HTML
 from fitsheet.render.sheets import Renderer
@@ -23,13 +24,12 @@ from fitsheet.sheets.feedback import feedback_sheet
 from fitsheet.sheets.posing import label_text
 from fitsheet.sheets.report import report_sheet
 from fitsheet.tables.cells import quote
-from fitsheet.tables.roster import file_stem
 from fitsheet.tables.write import write_csv, write_workbook
 
 _SIGNATURE = "results"
 # Fewer sheets than this are not worth another process.
 _CHUNK = {"html": 100, "pdf": 16}
-_Papers = list[tuple[Variant, StudentResult]]
+_Papers = list[tuple[Variant, StudentResult, str]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,8 +110,8 @@ class _FeedbackWriter:
     def write(self, papers: bytes) -> list[str]:
         """Returns a note for each PDF that could not be made: what one student typed must not stop the rest."""
         notes = []
-        for variant, student in msgspec.json.decode(papers, type=_Papers):
-            sheet, stem = feedback_sheet(self.key, variant, student), file_stem(student.id)
+        for variant, student, stem in msgspec.json.decode(papers, type=_Papers):
+            sheet = feedback_sheet(self.key, variant, student)
             for format in self.formats:
                 try:
                     files = self.renderer.files(sheet, "document", format, stem)
@@ -132,7 +132,8 @@ def _write_feedback(
 ) -> list[str]:
     (writer.folder / "feedback").mkdir()
     variants = {variant.id: variant for variant in key.variants}
-    papers = [(variants[student.id], student) for student in result.students]
+    stems = file_stems(variants)
+    papers = [(variants[student.id], student, stems[student.id]) for student in result.students]
     size = min(_CHUNK[format] for format in writer.formats)
     chunks = [msgspec.json.encode(papers[start : start + size]) for start in range(0, len(papers), size)]
     notes: list[str] = []

@@ -1,1 +1,1 @@
-"""All-or-nothing output folders, and worker processes."""
+"""All-or-nothing output folders, file names, and worker processes."""

@@ -14,7 +14,7 @@ from fitsheet.sheets.marker import marker_blocks
 from fitsheet.sheets.posing import pose
 from fitsheet.sheets.wording import ExerciseWording, paragraphs, points_text
 from fitsheet.sheets.working import work
-from fitsheet.tables.roster import Student, file_stem
+from fitsheet.tables.roster import Student
 from fitsheet.text import Text
 
 
@@ -46,11 +46,8 @@ class Paper:
     student: Student | None = None
     # How often this student's variant has been replaced.
     resit: int = 0
-
-    @property
-    def stem(self) -> str:
-        """The name of its files, without the ending."""
-        return file_stem(self.variant.id)
+    # The name of its files, without the ending.
+    stem: str = "paper"
 
     @cached_property
     def wordings(self) -> list[ExerciseWording]:

@@ -1,6 +1,5 @@
 """A class list: a plain one, or an export from Moodle or Canvas."""
 
-import hashlib
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,7 +20,6 @@ _LOOKS_LIKE_ID = re.compile(r"[^\s\d@]*[\d@]\S*")
 _ROUNDED_ID = re.compile(r"\d[.,]\d+[eE]\+\d+")
 # No name is spelled like this: it is Greek read as Western text (ÌÁÑÉÁ), or the reverse (Sψren).
 _GARBLED = re.compile(r"[À-ÿ]{4}|\b[A-Z](?:[a-z]{2,}[α-ω]|[a-z]?[α-ω][a-z]{2})")
-_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 _MAX_TITLE_ROWS = 30
 
 
@@ -61,18 +59,6 @@ def read_roster(path: Path) -> Roster:
         raise DataError(f"{path} lists no students. Put one on each row, under headings such as id and name.")
     _check(table, students)
     return Roster(list(students.values()), notes)
-
-
-def file_stem(id: str) -> str:
-    """A file name for an id that no other id has, on any file system.
-
-    A plain lower-case id is its own name. Capitals add a number that marks their places, and any other id a digest.
-    """
-    if re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._@-]{0,59}(?<!\.)", id) and not _DEVICE.fullmatch(id):
-        capitals = sum(1 << at for at, character in enumerate(id) if character.isupper())
-        return f"{id}+{capitals:x}" if capitals else id
-    readable = re.sub(r"[\W_]+", "_", id[:40]).strip("_") or "id"
-    return f"{readable}+{hashlib.sha256(id.encode('utf-8', 'surrogatepass')).hexdigest()[:16]}"
 
 
 def _find_start(rows: Sequence[Row]) -> Start:
