@@ -133,6 +133,7 @@ def test_moments_of_a_sample():
         (lambda: fitsheet.Correlation(0.5, 3).interval(), "at least 4"),
         (lambda: fitsheet.Correlation(1, 10), "below 1"),
         (lambda: fitsheet.BivariateNormal(0, 0, 1, 4, 2), "not positive definite"),
+        (lambda: fitsheet.Normal(0, -1), "variance is -1"),
     ],
 )
 def test_what_cannot_be_analysed_is_refused(call, message):

@@ -1,6 +1,5 @@
 """What the catalogue and the scenarios offer, in words."""
 
-import tomllib
 from dataclasses import dataclass
 
 import fitsheet.questions  # noqa: F401 (fills the catalogue)
@@ -8,7 +7,7 @@ from fitsheet.exam.keys import title_of
 from fitsheet.locales import load_language
 from fitsheet.plugins import load_installed
 from fitsheet.questions.model import CATALOGUE, Question, Setting
-from fitsheet.scenarios import scenario_files
+from fitsheet.scenarios import read_scenario, scenario_files
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ def question_entries() -> list[Entry]:
 
 
 def scenario_titles() -> dict[str, str]:
-    return {name: tomllib.loads(path.read_text(encoding="utf-8"))["title"] for name, path in scenario_files().items()}
+    return {name: read_scenario(name)["title"] for name in scenario_files()}
 
 
 def catalogue_table() -> str:

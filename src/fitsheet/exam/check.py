@@ -10,7 +10,7 @@ import numpy as np
 from fitsheet.errors import DataError, ExamError
 from fitsheet.exam.batch import Batch
 from fitsheet.exam.calibration import calibration_of
-from fitsheet.exam.drawing import Tally, draw_exercise
+from fitsheet.exam.drawing import Tally, by_batch, draw_exercise
 from fitsheet.exam.loading import load_exam, unavoidable_notes
 from fitsheet.exam.model import Exam, Setup
 from fitsheet.exam.stream import Stream
@@ -106,26 +106,21 @@ class _Survey:
         size = max(1, _CHUNK_CELLS // max(setup.source.columns for setup in setups))
         try:
             for start in range(0, n, size):
-                self._add(
-                    draw_exercise(setups, Stream.of("exam", exam.seed, number, ids[start : start + size]), self.tally)
-                )
+                stream = Stream.of("exam", exam.seed, number, ids[start : start + size])
+                self.identities += by_batch(draw_exercise(setups, stream, self.tally), self._add)
         except ExamError as error:
             self.problems.append(str(error))
 
-    def _add(self, kept: list[tuple[Batch, int]]) -> None:
-        rows: dict[Batch, list[int]] = defaultdict(list)
-        for batch, row in kept:
-            rows[batch].append(row)
-        identities = {batch: iter(_identities(batch, chosen)) for batch, chosen in rows.items()}
-        self.identities += [next(identities[batch]) for batch, _ in kept]
-        for batch, chosen in rows.items():
-            for index, part in enumerate(batch.plan.parts):
-                for box in part.boxes:
-                    asked = (batch.design.picked[:, index] & (box.point <= batch.design.n))[chosen]
-                    place = (part.ask.place.field, box.name)
-                    self.answers[place].append(batch.assessor.value(box.method.node)[chosen][asked])
-                    if box.choice:
-                        self.options[place] = box.choice.options
+    def _add(self, batch: Batch, rows: list[int]) -> list[int]:
+        """Note the rows' answers, and return their identities."""
+        for index, part in enumerate(batch.plan.parts):
+            for box in part.boxes:
+                asked = (batch.design.picked[:, index] & (box.point <= batch.design.n))[rows]
+                place = (part.ask.place.field, box.name)
+                self.answers[place].append(batch.assessor.value(box.method.node)[rows][asked])
+                if box.choice:
+                    self.options[place] = box.choice.options
+        return _identities(batch, rows)
 
     def result(self) -> ExerciseCheck:
         spreads, balances = [], []

@@ -1,8 +1,9 @@
 """Draws each variant of an exercise again until it is sound and fair."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from fitsheet.exam.plan import Plan
 from fitsheet.exam.stream import Stream
 from fitsheet.working.terms import Array
 
+_Result = TypeVar("_Result")
 MAX_ATTEMPTS = 4096
 # Only so many attempts are turned down for docking a student who keeps a decimal too few.
 _FORGIVING_ATTEMPTS = 4
@@ -39,6 +41,15 @@ def draw_exercise(setups: Sequence[Setup], stream: Stream, tally: Tally | None =
                 found = _draw_rows(setup, plan, design, planned, tally or Tally())
                 kept.update((int(rows[row]), place) for row, place in found.items())
     return [kept[row] for row in range(len(stream))]
+
+
+def by_batch(kept: Sequence[tuple[Batch, int]], work: Callable[[Batch, list[int]], Iterable[_Result]]) -> list[_Result]:
+    """Work on all kept rows of a batch at once, and put the results back in order."""
+    rows: dict[Batch, list[int]] = {}
+    for batch, row in kept:
+        rows.setdefault(batch, []).append(row)
+    results = {batch: iter(work(batch, chosen)) for batch, chosen in rows.items()}
+    return [next(results[batch]) for batch, _ in kept]
 
 
 def _draw_rows(setup: Setup, plan: Plan, design: Design, rows: Array, tally: Tally) -> dict[int, tuple[Batch, int]]:

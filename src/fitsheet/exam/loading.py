@@ -27,7 +27,7 @@ from fitsheet.limits import MAX_EXAM_BYTES, MAX_EXERCISES, MAX_TEXT_CHARACTERS, 
 from fitsheet.locales import Language, language_codes, load_language
 from fitsheet.marking.key import Marking
 from fitsheet.questions.model import CATALOGUE
-from fitsheet.scenarios import scenario_files
+from fitsheet.scenarios import read_scenario, scenario_files
 from fitsheet.tables.read import read_text
 
 _Long = Annotated[str, Meta(max_length=MAX_TEXT_CHARACTERS)]
@@ -173,10 +173,8 @@ class _ExerciseReader:
             own = _read_toml(self.folder / name)
             fields.record(_ExerciseTable, own, Place(str(self.folder / name)))
             return own
-        path = scenario_files()[fields.word(name, scenario_files(), place)]
-        return _overridden(
-            tomllib.loads(path.read_text(encoding="utf-8")), self.language.entry(f"scenarios.{name}") or {}
-        )
+        built_in = read_scenario(fields.word(name, scenario_files(), place))
+        return _overridden(built_in, self.language.entry(f"scenarios.{name}") or {})
 
     def _setup(self, raw: Mapping[str, Any], place: Place, scenario: str) -> Setup:
         self.merged.append(raw)

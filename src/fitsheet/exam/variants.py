@@ -10,7 +10,7 @@ import numpy as np
 
 from fitsheet.exam.batch import Batch, Design
 from fitsheet.exam.calibration import USUAL_DECIMALS
-from fitsheet.exam.drawing import draw_exercise
+from fitsheet.exam.drawing import by_batch, draw_exercise
 from fitsheet.exam.model import Exam, Setup
 from fitsheet.exam.plan import BoxPlan, PartPlan, Plan
 from fitsheet.exam.sources import LINE
@@ -82,12 +82,7 @@ def draw_variants(exam: Exam, ids: Sequence[str], *, purpose: str = "exam", draw
 
 def draw_exercises(setups: Sequence[Setup], number: int, stream: Stream) -> list[Exercise]:
     """One exercise for each row of the stream."""
-    kept = draw_exercise(setups, stream)
-    rows: dict[Batch, list[int]] = {}
-    for batch, row in kept:
-        rows.setdefault(batch, []).append(row)
-    drawn = {batch: iter(KeptRows(batch, chosen).exercises(number)) for batch, chosen in rows.items()}
-    return [next(drawn[batch]) for batch, _ in kept]
+    return by_batch(draw_exercise(setups, stream), lambda batch, rows: KeptRows(batch, rows).exercises(number))
 
 
 def worked_as_given(setup: Setup) -> Exercise:

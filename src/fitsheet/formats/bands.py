@@ -20,7 +20,7 @@ class Band:
 
 def bands(box: Box, method: BoxMethod, marking: Marking) -> list[Band]:
     """The accepted ranges and then the named mistakes. The first band that holds an answer decides."""
-    least, most = -inf if method.least is None else method.least, inf if method.most is None else method.most
+    least, most = method.domain
     mistaken = []
     for band in _nearest(box, marking):
         # An impossible value gets the mistake's feedback but not its credit.

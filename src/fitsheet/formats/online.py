@@ -17,7 +17,7 @@ from fitsheet.render.figures import svg
 from fitsheet.render.job import Job
 from fitsheet.render.pdf import convert_svg
 from fitsheet.sheets.document import AnswerBox, Figure, Option, PosedExercise, PosedPart, WorkedExercise
-from fitsheet.sheets.paper import Paper, rule_text
+from fitsheet.sheets.paper import Paper, rule_text, variant_label
 from fitsheet.sheets.posing import box_plans, pose
 from fitsheet.text import Text
 from fitsheet.working.numerals import rounded
@@ -127,8 +127,7 @@ def identifier(paper: Paper) -> str:
 
 
 def variant_name(paper: Paper) -> str:
-    name = f"{paper.exam.language.say('sheet.variant')} {paper.variant.id}"
-    return f"{name} (R{paper.resit})" if paper.resit else name
+    return f"{paper.exam.language.say('sheet.variant')} {variant_label(paper.variant.id, paper.resit)}"
 
 
 @dataclass

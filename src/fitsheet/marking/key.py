@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+from math import inf
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -87,8 +88,13 @@ class BoxMethod(Struct, omit_defaults=True):
     most: float | None = None
     either_sign: bool = False
 
+    @property
+    def domain(self) -> tuple[float, float]:
+        return -inf if self.least is None else self.least, inf if self.most is None else self.most
+
     def allows(self, value: float) -> bool:
-        return (self.least is None or value >= self.least) and (self.most is None or value <= self.most)
+        least, most = self.domain
+        return least <= value <= most
 
 
 class Method(Struct):

@@ -151,10 +151,6 @@ class Assessor:
         return np.where(np.isfinite(low), low, np.nan), np.where(np.isfinite(high), high, np.nan)
 
 
-def _domain(box: BoxMethod) -> tuple[float, float]:
-    return -np.inf if box.least is None else box.least, np.inf if box.most is None else box.most
-
-
 def _to_grid(interval: Interval, decimals: Array) -> Interval:
     scale = 10.0 ** np.clip(decimals, 0, 300)
     return np.floor(interval[0] * scale + 1e-5) / scale, np.ceil(interval[1] * scale - 1e-5) / scale
@@ -163,5 +159,5 @@ def _to_grid(interval: Interval, decimals: Array) -> Interval:
 def _outwards(interval: Interval, decimals: Array, box: BoxMethod) -> Interval:
     """Bounds with the decimals of the answer, inside the values that it can have."""
     low, high = _to_grid(interval, decimals)
-    least, most = _domain(box)
+    least, most = box.domain
     return np.maximum(low, least) + 0.0, np.minimum(high, most) + 0.0

@@ -1,9 +1,7 @@
 """What there is to practise without an exam file: the catalogue in topics, set in the built-in scenarios."""
 
-import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -15,7 +13,7 @@ from fitsheet.exam.model import Exam
 from fitsheet.locales import Language
 from fitsheet.plugins import load_installed
 from fitsheet.questions.model import CATALOGUE
-from fitsheet.scenarios import scenario_files
+from fitsheet.scenarios import read_scenario, scenario_files
 
 Kind = Literal["line", "sample", "parameters"]
 _SCENARIOS_ON_A_PAGE = 3
@@ -77,11 +75,6 @@ def find_topics(name: str | None) -> list[Topic]:
     return [Topic(name, next((topic.kind for topic in TOPICS.values() if name in topic.questions), None), (name,))]
 
 
-@cache
-def _scenario(name: str) -> dict[str, Any]:
-    return tomllib.loads(scenario_files()[name].read_text(encoding="utf-8"))
-
-
 def _kind(scenario: dict[str, Any]) -> Kind:
     if scenario.get("model", {}).get("type") == "linear":
         return "line"
@@ -92,9 +85,9 @@ def exams_on(kind: Kind | None, questions: Sequence[str], language: Language, lu
     """An exam of one exercise for each scenario that can ask the questions, in random order and only on demand."""
     names, found = list(scenario_files()), False
     luck.shuffle(names)
-    for name in (name for name in names if kind in (None, _kind(_scenario(name)))):
+    for name in (name for name in names if kind in (None, _kind(read_scenario(name)))):
         # A scenario's own settings, such as the null of a test, suit its story.
-        own = {ask["question"]: ask for ask in _scenario(name)["ask"] if isinstance(ask, dict)}
+        own = {ask["question"]: ask for ask in read_scenario(name)["ask"] if isinstance(ask, dict)}
         exercise = {"scenario": name, "ask": [own.get(id, id) for id in questions]}
         content = {"title": language.say("practice.title"), "exercise": [exercise]}
         try:

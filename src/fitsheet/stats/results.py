@@ -232,6 +232,9 @@ class Normal:
     mean: float
     variance: float
 
+    def __post_init__(self) -> None:
+        _between("the variance", self.variance, 0, np.inf)
+
     def density(self, value: float) -> float:
         return _numbers(("marginal_density",), {"u0": value, "mean_u": self.mean, "var_u": self.variance})[0]
 
