@@ -22,6 +22,8 @@ ROWS = (
     ("mistake", "not told", "make a named mistake", "are not told which"),
     ("slip", "more lost", "slip in b1 and work on from it", "lose more than one box"),
     ("slip", "b1 kept", "slip in b1 and work on from it", "keep the mark for b1"),
+    ("sxx", "more lost", "slip in Sxx and work on from it", "lose more than one box"),
+    ("sxy", "more lost", "slip in Sxy and work on from it", "lose more than one box"),
     ("off", "credited", "write one answer 10% off", "keep its mark"),
     ("guess", "credited", "guess each box, 1.1 to 3 times off", "earn that box"),
 )
@@ -35,6 +37,7 @@ def sit_all(place, variants, seed, *, careless=False):
         "slip": sitting.slip_in_b1(key, rng),
         "off": sitting.wrong_numbers(key, rng),
         "guess": sitting.wrong_numbers(key, rng, guessing=True),
+        **{name: sitting.slip_in_a_sum(key, Random(seed), name) for name in ("sxx", "sxy")},
     }
     if careless:
         found["four"], found["three"] = (sitting.right_method(key, rng, decimals) for decimals in (4, 3))

@@ -49,5 +49,13 @@ def test_three_decimals_seldom_cost_a_mark_where_a_fixed_tolerance_mostly_would(
     assert found.share("docked by tolerance") > 0.5
 
 
+@pytest.mark.parametrize("name", ["sxx", "sxy"])
+@pytest.mark.parametrize("source", ["small table", "sums"])
+def test_a_slip_in_a_sum_without_a_box_costs_one_box(source, name):
+    found = sitting.slip_in_a_sum(exams.key_for(EXERCISES[source, (0, 0)], 60), Random(1), name)
+    assert found.counts["papers"] > 20
+    assert found.cases.get("more lost") is None
+
+
 def test_guesses_seldom_earn_a_box():
     assert sitting.wrong_numbers(exams.key_for(exams.BENCHMARK, 300), Random(1), guessing=True).share("credited") < 0.03

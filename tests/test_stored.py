@@ -64,9 +64,10 @@ def test_a_stored_mistake_is_named_and_credited(folder):
     assert marks(folder, {"1b.critical": 1.96}) == {"1b.critical": ("mistake", 0.25)}
 
 
-def test_the_stored_exam_file_still_draws_the_paper_that_was_handed_out(folder):
+def test_the_stored_exam_file_still_draws_the_paper_that_was_handed_out(tmp_path):
     (before,) = json.loads((STORED / "key.json").read_bytes())["variants"]
-    (after,) = build(STORED / "exam.toml", folder, "--roster", STORED / "roster.csv", "--format", "md")["variants"]
+    options = ("--roster", STORED / "roster.csv", "--resit", "007", "--format", "md")
+    (after,) = build(STORED / "exam.toml", tmp_path, *options)["variants"]
     assert [(exercise["x"], exercise["y"]) for exercise in after["exercises"]] == [
         (exercise["x"], exercise["y"]) for exercise in before["exercises"]
     ]

@@ -44,8 +44,9 @@ class Page:
         self.boxes: dict[str, float | str] = {}
         self.mistake = ""
         self.temptations: dict[str, None] = {}
-        # By box name: what a slip of the finger makes of the result.
+        # What a slip of the finger makes of a result: by box name, and by quantity for those that have no box.
         self.slips: dict[str, Callable[[float], float]] = {}
+        self.hidden_slips: dict[str, Callable[[float], float]] = {}
         self.impossible = False
 
     def __getattr__(self, name: str) -> float:
@@ -67,6 +68,8 @@ class Page:
             value = route(*(self.known[used] if used in self.known else getattr(self, used) for used in _needs(route)))
         finally:
             self.unfinished = before
+        if name in self.hidden_slips:
+            value = self.hidden_slips[name](value)
         least, most = POSSIBLE.get(name, (-math.inf, math.inf))
         self.impossible |= not least <= value <= most
         return value

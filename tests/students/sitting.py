@@ -181,6 +181,25 @@ def slip_in_b1(key: Key, rng: Random) -> Findings:
     return found
 
 
+def slip_in_a_sum(key: Key, rng: Random, name: str) -> Findings:
+    """Students who get "sxx" or "sxy" wrong, and work b1 and all the rest correctly from it."""
+    papers = []
+    for variant in key.variants:
+        exercise = variant.exercises[0]
+        if exercise.parts[0].question == "fit" and exercise.x and "se_b1" not in exercise.stated:
+            page = _page(paper := Paper(variant, _rule_abiding(variant, rng)), rng)
+            page.hidden_slips = {name: lambda value: value * rng.choice((rng.uniform(0.7, 0.9), rng.uniform(1.1, 1.5)))}
+            page.recall("b1", lambda page=page: page.sxy / page.sxx)
+            for part in exercise.parts:
+                paper.answers |= _work(page, part)
+            papers += [] if page.impossible else [paper]
+    found = Findings(Counter(papers=len(papers)))
+    for paper, marks in _marked(key, papers, rng):
+        found.note("more lost", paper, _lost(marks)[1:])
+        found.note("more lost by tolerance", paper, [mark for mark in marks if not paper.within_tolerance(mark)][1:])
+    return found
+
+
 def wrong_numbers(key: Key, rng: Random, *, guessing: bool = False) -> Findings:
     """One box of a right paper is 10% off or, when `guessing`, every box is between a third and three times right."""
     papers = [sit(variant, Habits(answer=by_rule(variant.exercises[0].decimals)), rng) for variant in key.variants]

@@ -124,11 +124,21 @@ class Plan:
                 f"it cannot be answered from {self.source.description}. It needs {question.requires}."
             ) from None
         part.detours = self._detours(case, [scope for scope, _ in scopes], part.boxes)
-        if question.per_point and "squared_residuals" not in self.planner.givens:
-            squares: list[Tree] = [("square", box.method.node) for box in part.boxes]
-            total = reduce(lambda first, second: ("add", first, second), squares)
-            self.planner.givens["squared_residuals"] = self.planner.add("squared_residuals", [total])
+        self._add_implied(part)
         return part
+
+    def _add_implied(self, part: PartPlan) -> None:
+        """Quantities that only follow-through works with."""
+        question, implied = part.ask.question, dict[str, Tree]()
+        for name, formula in question.implies.items():
+            with suppress(UnreachableError):
+                implied[name] = part.scope.expressed(trace(formula))
+        if question.per_point:
+            squares: list[Tree] = [("square", box.method.node) for box in part.boxes]
+            implied["squared_residuals"] = reduce(lambda first, second: ("add", first, second), squares)
+        for name, tree in implied.items():
+            if name not in self.planner.givens:
+                self.planner.givens[name] = self.planner.add(name, [tree])
 
     def _check_size(self, ask: Ask, points: int) -> None:
         n = self.source.n

@@ -82,6 +82,8 @@ class Question(Case):
     undefined: str = "an answer is undefined"
     # Quantities that the solution works out after the boxes, as a check.
     checks: tuple[str, ...] = ()
+    # What its answers imply about working that has no box, for later parts to follow through from.
+    implies: Mapping[str, Formula] = field(default_factory=dict)
     # The boxes are repeated for each observation.
     per_point: bool = False
     # Left out, a point a box.

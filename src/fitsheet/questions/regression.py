@@ -52,6 +52,7 @@ def _fitted(**fields: Any) -> None:
 _fitted(
     id="fit",
     boxes={"b1": "b1", "b0": "b0"},
+    implies={"own_s_xx": lambda s_xy, b1: s_xy / b1},
     mistakes=(
         Mistake(
             "x-and-y-swapped",

@@ -18,6 +18,8 @@ given("t_b1", "t_{b_1}")
 # The sum of the squares of a student's own residuals. NaN keeps it out of the accepted ranges, where the errors of
 # the residuals would add up although they cancel.
 given("squared_residuals").exactly = nan
+# The Sxx that a student's own slope implies, so that a slip in it, which has no box, is followed through too.
+given("own_s_xx").exactly = nan
 
 
 @step(r"\mu_{Y \mid x_0}")
@@ -124,6 +126,7 @@ r_squared.route(
     lambda s_xy, s_xx, sst: s_xy**2 / (s_xx * sst),
     lambda unexplained_percent: 1 - unexplained_percent / 100,
 )
+r_squared.accept(lambda s_xy, own_s_xx, sst: s_xy**2 / (own_s_xx * sst))
 
 
 @step("u", (0, 100))
@@ -157,6 +160,7 @@ def se_b1(s: Term, s_xx: Term) -> Term:
 
 
 se_b1.route(lambda s_squared, s_xx: sqrt(s_squared / s_xx), lambda b1, t_b1: b1 / t_b1)
+se_b1.accept(lambda s, own_s_xx: s / sqrt(own_s_xx))
 
 
 @step("s_{B_0}", NON_NEGATIVE)
@@ -169,6 +173,10 @@ se_b0.route(
     lambda s, n, mean_x, s_xx: s * sqrt(1 / n + mean_x**2 / s_xx),
     lambda s_squared, n, mean_x, s_xx: sqrt(s_squared * (1 / n + mean_x**2 / s_xx)),
     lambda se_b1, sum_xx, n: se_b1 * sqrt(sum_xx / n),
+)
+se_b0.accept(
+    lambda s, sum_xx, n, own_s_xx: s * sqrt(sum_xx / (n * own_s_xx)),
+    lambda s, n, mean_x, own_s_xx: s * sqrt(1 / n + mean_x**2 / own_s_xx),
 )
 
 
@@ -186,6 +194,7 @@ se_mean.route(
     lambda s_squared, n, distance_term: sqrt(s_squared * (1 / n + distance_term)),
     lambda s_squared, n, x0, mean_x, se_b1: sqrt(s_squared / n + ((x0 - mean_x) * se_b1) ** 2),
 )
+se_mean.accept(lambda s, n, x0, mean_x, own_s_xx: s * sqrt(1 / n + (x0 - mean_x) ** 2 / own_s_xx))
 
 
 @step(r"s_{Y_0 - \hat{Y}_0}", NON_NEGATIVE)
@@ -197,6 +206,7 @@ se_prediction.route(
     lambda s_squared, n, distance_term: sqrt(s_squared * (1 + 1 / n + distance_term)),
     lambda s_squared, se_mean: sqrt(s_squared + se_mean**2),
 )
+se_prediction.accept(lambda s, n, x0, mean_x, own_s_xx: s * sqrt(1 + 1 / n + (x0 - mean_x) ** 2 / own_s_xx))
 
 
 @step(r"\mathrm{MSR}", NON_NEGATIVE)
