@@ -17,7 +17,7 @@ r.route(
     lambda b1, r_squared: sign(b1) * sqrt(r_squared),
     lambda b1, s_xx, sst: b1 * sqrt(s_xx) / sqrt(sst),
 )
-r.accept(lambda s_xy, own_s_xx, s_yy: s_xy / sqrt(own_s_xx * s_yy))
+r.accept_with(s_xx="own_s_xx")
 
 
 @step("T")

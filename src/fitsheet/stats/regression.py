@@ -160,7 +160,7 @@ def se_b1(s: Term, s_xx: Term) -> Term:
 
 
 se_b1.route(lambda s_squared, s_xx: sqrt(s_squared / s_xx), lambda b1, t_b1: b1 / t_b1)
-se_b1.accept(lambda s, own_s_xx: s / sqrt(own_s_xx))
+se_b1.accept_with(s_xx="own_s_xx")
 
 
 @step("s_{B_0}", NON_NEGATIVE)
@@ -174,10 +174,8 @@ se_b0.route(
     lambda s_squared, n, mean_x, s_xx: sqrt(s_squared * (1 / n + mean_x**2 / s_xx)),
     lambda se_b1, sum_xx, n: se_b1 * sqrt(sum_xx / n),
 )
-se_b0.accept(
-    lambda s, sum_xx, n, own_s_xx: s * sqrt(sum_xx / (n * own_s_xx)),
-    lambda s, n, mean_x, own_s_xx: s * sqrt(1 / n + mean_x**2 / own_s_xx),
-)
+se_b0.accept_with(s_xx="own_s_xx")
+se_b0.accept(lambda s, n, mean_x, own_s_xx: s * sqrt(1 / n + mean_x**2 / own_s_xx))
 
 
 @step(inline=True)
@@ -194,7 +192,7 @@ se_mean.route(
     lambda s_squared, n, distance_term: sqrt(s_squared * (1 / n + distance_term)),
     lambda s_squared, n, x0, mean_x, se_b1: sqrt(s_squared / n + ((x0 - mean_x) * se_b1) ** 2),
 )
-se_mean.accept(lambda s, n, x0, mean_x, own_s_xx: s * sqrt(1 / n + (x0 - mean_x) ** 2 / own_s_xx))
+se_mean.accept_with(s_xx="own_s_xx")
 
 
 @step(r"s_{Y_0 - \hat{Y}_0}", NON_NEGATIVE)
@@ -206,7 +204,7 @@ se_prediction.route(
     lambda s_squared, n, distance_term: sqrt(s_squared * (1 + 1 / n + distance_term)),
     lambda s_squared, se_mean: sqrt(s_squared + se_mean**2),
 )
-se_prediction.accept(lambda s, n, x0, mean_x, own_s_xx: s * sqrt(1 + 1 / n + (x0 - mean_x) ** 2 / own_s_xx))
+se_prediction.accept_with(s_xx="own_s_xx")
 
 
 @step(r"\mathrm{MSR}", NON_NEGATIVE)

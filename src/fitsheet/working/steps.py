@@ -6,7 +6,7 @@ from math import inf
 
 from fitsheet.errors import ExamError, suggest
 from fitsheet.working.operations import OPERATIONS
-from fitsheet.working.terms import Formula, Tree, branches, trace
+from fitsheet.working.terms import Formula, Tree, branches, substitute, trace
 
 NON_NEGATIVE = (0.0, inf)
 PROPORTION = (0.0, 1.0)
@@ -35,6 +35,17 @@ class Quantity:
         """Add ways that the marking allows for, and that no solution takes."""
         self.route(*formulas)
         self.unprinted.update(self.routes[-len(formulas) :])
+
+    def accept_with(self, **stand_ins: str) -> None:
+        """Also allow for the first route with other quantities in place of these inputs."""
+
+        def replaced(name: str) -> Tree:
+            if name in BOOK and BOOK[name].inline:
+                return substitute(BOOK[name].routes[0], replaced)
+            return stand_ins.get(name, name)
+
+        self.routes.append(substitute(self.routes[0], replaced))
+        self.unprinted.add(self.routes[-1])
 
 
 BOOK: dict[str, Quantity] = {}
