@@ -43,10 +43,11 @@ def test_workbook_layout(tmp_path: Path) -> None:
     assert sheet.column_dimensions["B"].number_format == "@"
 
 
-def test_a_place_that_cannot_be_written_is_named(tmp_path: Path) -> None:
+@pytest.mark.parametrize(("write", "content"), [(write_csv, [["a"]]), (write_workbook, {"One": [["a"]]})])
+def test_a_place_that_cannot_be_written_is_named(tmp_path: Path, write, content) -> None:
     with pytest.raises(OutputError) as caught, OutputFolder(tmp_path) as folder:
-        write_workbook(folder.staging / "no" / "a.xlsx", {"One": [["a"]]})
-    assert str(caught.value).startswith(f"Cannot write {tmp_path / 'no' / 'a.xlsx'}: ")
+        write(folder.staging / "no" / "a", content)
+    assert str(caught.value).startswith(f"Cannot write {tmp_path / 'no' / 'a'}: ")
 
 
 def test_moodle_uses_an_identity_that_everyone_has() -> None:

@@ -2,6 +2,7 @@
    automatically sized containers are laid out several times. #>
 <% macro paper(size) %><< ("us-letter" if size == "letter" else "a4")|string >><% endmacro %>
 
+<# In a box of its own, the formula in symbols is laid out once for all variants. #>
 <% macro equations(lines) %>
 #worked[<% for line in lines %>#box($display(<< line.pieces[0]|math >>)$) $display(<% for piece in line.pieces[1:] %><< piece|math >> <% endfor %>)$<% if not loop.last %> \ <% endif %><% endfor %>]
 <% endmacro %>

@@ -102,7 +102,11 @@ def sit(variant: Variant, habits: Habits, rng: Random, **slips: Callable[[float]
     paper = Paper(variant, habits)
     page = _page(paper, rng)
     page.slips = slips
-    for part in variant.exercises[0].parts:
+    return _fill_in(paper, page)
+
+
+def _fill_in(paper: Paper, page: Page) -> Paper:
+    for part in paper.variant.exercises[0].parts:
         paper.answers |= _work(page, part)
     paper.impossible = page.impossible
     return paper
@@ -190,9 +194,8 @@ def slip_in_a_sum(key: Key, rng: Random, name: str) -> Findings:
             page = _page(paper := Paper(variant, _rule_abiding(variant, rng)), rng)
             page.hidden_slips = {name: lambda value: value * rng.choice((rng.uniform(0.7, 0.9), rng.uniform(1.1, 1.5)))}
             page.recall("b1", lambda page=page: page.sxy / page.sxx)
-            for part in exercise.parts:
-                paper.answers |= _work(page, part)
-            papers += [] if page.impossible else [paper]
+            if not _fill_in(paper, page).impossible:
+                papers.append(paper)
     found = Findings(Counter(papers=len(papers)))
     for paper, marks in _marked(key, papers, rng):
         found.note("more lost", paper, _lost(marks)[1:])

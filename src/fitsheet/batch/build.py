@@ -38,6 +38,8 @@ _BEFORE_RESIT = "before-resit-"
 _LARGEST_CHUNK = 100
 # Below this many papers, starting processes costs more than it saves.
 _SMALLEST_CHUNK = 8
+# Variants differ in size, so both the refusal and the number that it advises keep this far below their limit.
+_KEY_MARGIN = 0.9
 
 
 @dataclass(frozen=True)
@@ -166,11 +168,11 @@ def _write_papers(
 
 
 def _check_key_size(bytes_a_variant: float, count: int) -> None:
-    """With room to spare, so that no build writes a key that `grade` would refuse."""
-    if count > (most := int(0.9 * MAX_KEY_BYTES / bytes_a_variant)):
+    """So that no build writes a key that `grade` would refuse."""
+    if count > (most := int(_KEY_MARGIN * MAX_KEY_BYTES / bytes_a_variant)):
         raise OutputError(
             f"The key of {count:,} variants would be too large: the limit is {MAX_KEY_BYTES // 10**6} MB. "
-            f"Ask for at most {int(0.9 * most):,} of this exam."
+            f"Ask for at most {int(_KEY_MARGIN * most):,} of this exam."
         )
 
 
